@@ -1,0 +1,1 @@
+"""From a class's download to marks and feedback, on nbgrader's course layout and gradebook."""

@@ -1,0 +1,48 @@
+"""Rebuild every number of a linear model's summary by hand, and have each one checked."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lmbyhand.checking.outcome import CheckFailed
+    from lmbyhand.datasets import load
+    from lmbyhand.learner import check, hint, progress, ready, solution
+    from lmbyhand.reading import read_table
+    from lmbyhand.reference import anova, lm
+
+# Names load on first use, so that the commands start without NumPy.
+_HOMES = {
+    "CheckFailed": "checking.outcome",
+    "anova": "reference",
+    "check": "learner",
+    "hint": "learner",
+    "lm": "reference",
+    "load": "datasets",
+    "progress": "learner",
+    "read_table": "reading",
+    "ready": "learner",
+    "solution": "learner",
+}
+
+__all__ = [
+    "CheckFailed",
+    "anova",
+    "check",
+    "hint",
+    "lm",
+    "load",
+    "progress",
+    "read_table",
+    "ready",
+    "solution",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lmbyhand' has no attribute {name!r}")
+    return getattr(import_module(f"lmbyhand.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,20 @@
+"""What the `lmbyhand` and `lmgrade` commands have in common."""
+
+import sys
+from collections.abc import Callable, Iterable
+
+import typer
+
+from lmbyhand.errors import InputError
+
+
+def run(about: str, commands: Iterable[Callable[..., None]]) -> None:
+    """Run the command that was asked for. A fault that the user can mend is a sentence, not a stack."""
+    app = typer.Typer(help=about, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(lambda: None)
+    for command in commands:
+        app.command()(command)
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
