@@ -1,0 +1,55 @@
+"""What is kept of an issued exam. Marking reads only this, so a later generator cannot change a mark.
+
+exams/secret                         the course secret
+exams/NAME/exam.json                 the questions' kinds, and the code printed on each student's paper
+exams/NAME/papers/STUDENT/NAME.ipynb
+exams/NAME/keys/STUDENT/NAME.ipynb   the same paper, worked
+exams/NAME/marking/STUDENT.json      what each answer is compared with
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lmbyhand.errors import InputError
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class ExamFiles:
+    root: Path
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        return self.root / "exams" / self.name
+
+    @property
+    def manifest(self) -> Path:
+        return self.folder / "exam.json"
+
+    def paper(self, student: str) -> Path:
+        return self.folder / "papers" / student / f"{self.name}.ipynb"
+
+    def worked(self, student: str) -> Path:
+        return self.folder / "keys" / student / f"{self.name}.ipynb"
+
+    def key(self, student: str) -> Path:
+        return self.folder / "marking" / f"{student}.json"
+
+
+def read(path: Path) -> dict[str, Any]:
+    try:
+        stored: dict[str, Any] = json.loads(path.read_bytes())
+        newer = stored["version"] > VERSION
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is missing or damaged; restore it from a copy of the course.") from error
+    if newer:
+        raise InputError(f"{path} was written by a newer release of lmbyhand; upgrade to use it.")
+    return stored
+
+
+def dumps(content: dict[str, Any]) -> str:
+    return json.dumps({"version": VERSION, **content}, indent=1, ensure_ascii=False) + "\n"

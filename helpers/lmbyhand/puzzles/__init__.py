@@ -1,0 +1,1 @@
+"""Puzzles drawn at random, for practice and for exams."""
