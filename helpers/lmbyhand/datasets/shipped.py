@@ -1,0 +1,18 @@
+"""The tables that come with the course."""
+
+import pandas as pd
+
+from lmbyhand.datasets.levels import FACTORS
+from lmbyhand.paths import shipped
+
+NAMES = ("nhanes", "stations", "us_outline", "iris", "anscombe", "longley")
+
+
+def read(name: str) -> pd.DataFrame:
+    return pd.read_csv(
+        shipped("data") / f"{name}.csv",
+        encoding="utf-8",
+        dtype=FACTORS,
+        index_col="name" if name == "stations" else None,
+        float_precision="round_trip",
+    )
