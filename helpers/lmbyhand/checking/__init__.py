@@ -1,0 +1,1 @@
+"""Declaring exercises, judging answers and showing the verdict. Nothing here knows any statistics."""

@@ -1,0 +1,45 @@
+"""Put arguments and answers into a few words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lmbyhand.checking.comparing import as_array, is_numeric
+
+
+def shape_in_words(value: Any) -> str:
+    array = as_array(value)
+    if isinstance(value, str):
+        return "text"
+    if array.ndim == 0:
+        return "one number" if is_numeric(array) else f"an object of type {type(value).__name__}"
+    if array.ndim == 1:
+        return f"{array.size} {'numbers' if is_numeric(array) else 'items'}"
+    return f"a {' × '.join(map(str, array.shape))} {'array' if is_numeric(array) else 'table'}"
+
+
+def glimpse(value: Any) -> str:
+    """A number or a short text in full, the first few of a vector, the shape of anything else."""
+    array = as_array(value)
+    if isinstance(value, str) and len(value) < 60:
+        return repr(value)
+    if not is_numeric(array) or array.ndim > 1:
+        return shape_in_words(value)
+    if array.ndim == 0:
+        return f"{float(array):.7g}"
+    return "[" + ", ".join([f"{entry:.5g}" for entry in array[:5]] + ["..."] * (array.size > 5)) + "]"
+
+
+def trial_in_words(names: Sequence[str], arguments: Sequence[Any], result: Any, expected: Any) -> str:
+    """One case that went wrong. Its numbers help to find the fault, and are no use to paste."""
+    lines = ["One of the cases that I tried:", ""]
+    lines += [f"    {name}: {glimpse(argument)}" for name, argument in zip(names, arguments, strict=False)]
+    given, right = as_array(result), as_array(expected)
+    if is_numeric(given) and is_numeric(right) and given.shape == right.shape and right.size > 5:
+        worst = np.unravel_index(np.abs(given - right).argmax(), right.shape)
+        lines.append(f"    entry [{', '.join(map(str, worst))}] of the answer")
+        result, expected = given[worst], right[worst]
+    if glimpse(result) != glimpse(expected):
+        lines += [f"    yours:    {glimpse(result)}", f"    expected: {glimpse(expected)}"]
+    return "\n".join(lines)

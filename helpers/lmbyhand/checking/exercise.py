@@ -1,0 +1,106 @@
+"""The four kinds of exercise, as data."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from lmbyhand.checking.comparing import same
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that people really give, and the sentence that names it.
+
+    `answer` is what the learner would hand to `check`: the wrong function, value or letter. A wrong
+    value that takes work to compute can be a function of no arguments.
+    """
+
+    name: str
+    answer: Any
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class AnyExercise:
+    id: str
+    _: KW_ONLY
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    praise: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Written(AnyExercise):
+    """A few sentences, marked by the instructor. The model answer and rubric are in the master."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(AnyExercise):
+    """One letter. Every other option is a Mistake, with its own explanation."""
+
+    correct: str
+
+    @property
+    def letters(self) -> list[str]:
+        return sorted([self.correct, *(mistake.answer for mistake in self.mistakes)])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Computed(AnyExercise):
+    """`atol` allows for rounding; `compare(given, expected)` replaces the usual comparison."""
+
+    atol: float = 0.0
+    compare: Callable[[Any, Any], bool] | None = None
+
+    def agree(self, given: Any, expected: Any) -> bool:
+        return self.compare(given, expected) if self.compare else same(given, expected, self.atol)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Value(Computed):
+    """A number, a name, an array or a table. `expected` is that, or a function that computes it."""
+
+    expected: Any
+
+    @cached_property
+    def right_answer(self) -> Any:
+        return evaluated(self.expected)
+
+
+@dataclass(frozen=True)
+class Trial:
+    arguments: tuple[Any, ...]
+    expected: Any
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Function(Computed):
+    """A function, tried on `arguments(case)` for each case, that must return `expected(case)`.
+
+    Series and DataFrames arrive as NumPy arrays unless `keep_pandas` is set. With `by_hand`, the
+    function may not call the reference or statsmodels.
+    """
+
+    cases: Callable[[], Iterable[Any]]
+    arguments: Callable[[Any], tuple[Any, ...]]
+    expected: Callable[[Any], Any]
+    keep_pandas: bool = False
+    by_hand: bool = True
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        return [
+            Trial(tuple(map(self._as_given, self.arguments(case))), self.expected(case))
+            for case in self.cases()
+        ]
+
+    def _as_given(self, argument: Any) -> Any:
+        is_pandas = isinstance(argument, pd.Series | pd.DataFrame)
+        return argument.to_numpy() if is_pandas and not self.keep_pandas else argument
+
+
+def evaluated(value: Any) -> Any:
+    return value() if callable(value) else value

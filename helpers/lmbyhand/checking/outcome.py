@@ -1,0 +1,43 @@
+"""What a check can conclude."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lmbyhand.errors import wrap
+
+Status = Literal["correct", "wrong", "not_attempted"]
+
+_HEADINGS = {
+    "correct": "✓ {}: correct",
+    "wrong": "✗ {}: not right yet",
+    "not_attempted": "○ {}: not attempted",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    id: str
+    status: Status
+    message: str
+    mistake: str | None = None
+
+    @property
+    def heading(self) -> str:
+        return _HEADINGS[self.status].format(self.id)
+
+    def __str__(self) -> str:
+        return wrap(f"{self.heading}\n\n{self.message}".rstrip())
+
+
+class CheckFailed(AssertionError):
+    """An answer is wrong or not attempted. `mistake` names the known mistake, or is None."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome)
+        self.outcome = outcome
+        self.mistake = outcome.mistake
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a stack trace, and it is all that nbgrader's Validate keeps.
+        heading, _, rest = str(self).partition("\n")
+        return [f"\x1b[1m{heading}\x1b[0m\n{rest}"]

@@ -1,0 +1,72 @@
+"""Call a learner's function, and record what it did."""
+
+import io
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+_FITTERS = {"lmbyhand.reference": "lm", "statsmodels": "statsmodels"}
+_PRINT_LIMIT = 400
+
+
+@dataclass
+class Call:
+    result: Any = None
+    error: BaseException | None = None
+    printed: str = ""
+    fitters: set[str] = field(default_factory=set)
+
+
+class _Beginning(io.StringIO):
+    """Keeps only the start of what is printed, so that a print in an endless loop fills nothing."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _PRINT_LIMIT - self.tell())])
+        return len(text)
+
+
+def call(function: Callable[..., Any], arguments: tuple[Any, ...], watch: bool = False) -> Call:
+    """Run it on copies, and quietly: stock nbgrader gives no marks to a cell that writes to stderr."""
+    record, printed, copies = Call(), _Beginning(), deepcopy(arguments)
+    with (
+        redirect_stdout(printed),
+        redirect_stderr(_Beginning()),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+        _noting_fitters(record.fitters) if watch else nullcontext(),
+    ):
+        try:
+            record.result = function(*copies)
+            if isinstance(record.result, Iterator):
+                record.result = list(record.result)
+        except (Exception, SystemExit) as error:
+            record.error = error
+    record.printed = printed.getvalue()
+    return record
+
+
+@contextmanager
+def _noting_fitters(seen: set[str]) -> Iterator[None]:
+    """Watch calls, not source text: an alias or a helper is seen, and a comment or an import is not."""
+
+    def note(frame: FrameType, event: str, _: Any) -> None:
+        if event == "call" and frame.f_code.co_name in ("lm", "fit", "update"):
+            module = frame.f_globals.get("__name__", "")
+            seen.update(name for prefix, name in _FITTERS.items() if module.startswith(prefix))
+
+    before = sys.getprofile()
+    if before is not None and not callable(before):  # cProfile is running, and could not be put back
+        yield
+        return
+    sys.setprofile(note)
+    try:
+        yield
+    finally:
+        sys.setprofile(before)

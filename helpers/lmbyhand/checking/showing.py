@@ -1,0 +1,56 @@
+"""Show things in a notebook, and as plain text anywhere else.
+
+An untrusted notebook loses <style>, so styles are inline; colours are translucent, to suit any theme.
+"""
+
+import re
+import sys
+from html import escape
+from typing import Any
+
+from lmbyhand.checking.outcome import CheckFailed, Outcome
+from lmbyhand.checking.receipt import receipt
+from lmbyhand.errors import wrap
+
+GREEN, BLUE, GREY = "0, 158, 115", "86, 150, 220", "128, 128, 128"
+
+
+def show(text: str, html: str = "", markdown: str = "", metadata: dict[str, Any] | None = None) -> None:
+    # If IPython has not been imported, this is no notebook, and importing it would only cost time.
+    ipython = sys.modules.get("IPython")
+    if ipython and ipython.get_ipython():
+        rich = {"text/html": html, "text/markdown": markdown}
+        forms = {"text/plain": text} | {kind: form for kind, form in rich.items() if form}
+        ipython.display.display(forms, raw=True, metadata=metadata)
+    elif text:
+        print(text)
+
+
+def show_panel(heading: str, body: str, colour: str, metadata: dict[str, Any] | None = None) -> None:
+    paragraphs = "".join(
+        f'<div style="margin-top: 0.4em; white-space: pre-wrap">{_with_code(paragraph)}</div>'
+        for paragraph in body.split("\n\n")
+        if paragraph
+    )
+    style = (
+        f"border-left: 4px solid rgb({colour}); background-color: rgba({colour}, 0.12); "
+        "padding: 0.6em 1em; max-width: 48em; line-height: 1.5"
+    )
+    # The classes keep MathJax from reading a pair of dollar signs as a formula.
+    html = f'<div class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{escape(heading)}</b>{paragraphs}</div>'
+    show(wrap(f"{heading}\n\n{body}".rstrip()), html, metadata=metadata)
+
+
+def _with_code(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def announce(outcome: Outcome, footer: str = "") -> None:
+    """Leave a receipt, and show praise or raise CheckFailed. The footer is no part of the receipt."""
+    message = f"{outcome.message}\n\n{footer}".strip()
+    if outcome.status == "correct":
+        show_panel(outcome.heading, message, GREEN, receipt(outcome))
+        return
+    # An error output has no metadata, so the receipt travels in an empty output before it.
+    show("", metadata=receipt(outcome))
+    raise CheckFailed(Outcome(outcome.id, outcome.status, message, outcome.mistake))

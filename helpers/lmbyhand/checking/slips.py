@@ -1,0 +1,175 @@
+"""Slips that any exercise can have, diagnosed once for all of them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lmbyhand.checking import inspecting
+from lmbyhand.checking.comparing import Array, as_array, is_numeric, same
+from lmbyhand.checking.describing import shape_in_words
+
+
+class Slip(NamedTuple):
+    name: str
+    message: str
+
+
+_CARET = Slip(
+    "caret_for_power", "In Python `^` is not a power: it works on the bits of whole numbers. Write `**`."
+)
+
+_ERRORS = {
+    r"bitwise_xor|for \^": _CARET,
+    r"could not be broadcast": Slip(
+        "shapes_do_not_broadcast",
+        "`*`, `/`, `+` and `-` work entry by entry, and these two arrays differ in shape. "
+        "If you meant a matrix product, write `@`.",
+    ),
+    r"matmul|not aligned": Slip(
+        "shapes_do_not_multiply",
+        "`A @ B` needs two arrays, with as many columns in A as there are rows in B. Print each `.shape`, "
+        "and look at the order and for a missing `.T`. To multiply by a single number, write `*`.",
+    ),
+    r"must be square|at least two-dimensional": Slip(
+        "not_square", "Only a square matrix has an inverse. Print the `.shape` of the one that you pass."
+    ),
+    r"Singular matrix": Slip(
+        "singular_matrix", "That matrix has no inverse. Print its `.shape`: is it the product that you meant?"
+    ),
+    r"truth value of|arrays can be converted to Python scalars": Slip(
+        "array_for_number",
+        "That line expects one number and was given a whole array. NumPy's functions, such as `np.abs` "
+        "and `np.sqrt`, work on every entry at once; `if` and the `math` module do not.",
+    ),
+    r"object is not callable": Slip(
+        "not_callable",
+        "Brackets straight after a name call it as a function. To multiply, write the `*`; to pick an "
+        "entry, use square brackets. Or has a variable taken a function's name, as in `sum = ...`?",
+    ),
+    r"'numpy.ndarray' object has no attribute": Slip(
+        "array_is_not_pandas",
+        "This is a NumPy array, which lacks many of the methods of a pandas Series. "
+        "Look for a NumPy function that does the same.",
+    ),
+    r"is not defined|cannot access local variable": Slip(
+        "undefined_name",
+        "A function knows its arguments, what it has computed so far, and what the set-up cell imported. "
+        "Check the spelling, and that the set-up cell has run.",
+    ),
+    r"out of bounds|out of range|too many indices": Slip(
+        "index_out_of_range",
+        "Positions count from 0, so the last of n is n - 1; and a flat vector has only one index.",
+    ),
+}
+
+# What the learner returned, as a function of what they should have.
+_NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
+    Slip("transposed", "The numbers are right, but rows and columns are swapped."): np.transpose,
+    Slip(
+        "wrong_sign", "The size is right and the sign is not. Is a subtraction the wrong way round?"
+    ): np.negative,
+    Slip("signs_lost", "The sizes are right, but the negative signs have been lost."): np.abs,
+    Slip("reversed", "The numbers are right, but in reverse order."): np.flip,
+    Slip("sorted", "The numbers are right, but you sorted them. Keep them in their order."): (
+        lambda right: np.sort(right, axis=None)
+    ),
+    Slip("squared", "That is the square of what was asked for."): np.square,
+    Slip("square_root", "That is the square root of what was asked for."): np.sqrt,
+    Slip("upside_down", "That is one over what was asked for. Is a fraction upside down?"): np.reciprocal,
+    Slip("complement", "That is one minus what was asked for."): lambda right: 1 - right,
+    Slip("percentage", "That is 100 times too large. Is it a percentage?"): lambda right: 100 * right,
+    Slip("doubled", "That is exactly twice what was asked for."): lambda right: 2 * right,
+    Slip("halved", "That is exactly half of what was asked for."): lambda right: right / 2,
+    Slip("whole_numbers", "The decimals have been cut off. `//` and `int` do that; `/` does not."): np.floor,
+}
+
+
+def in_error(error: BaseException) -> Slip | None:
+    return next((slip for pattern, slip in _ERRORS.items() if re.search(pattern, str(error))), None)
+
+
+def in_code(function: Any) -> Slip | None:
+    """Signs in the code itself. They prove nothing alone, so ask only about a wrong answer."""
+    if inspecting.uses_caret(function):
+        return _CARET
+    if names := inspecting.notebook_data_read(function):
+        return Slip(
+            "reads_the_notebook",
+            f"Your function takes `{names[0]}` from elsewhere in the notebook. The check tries it on other "
+            "data, so work everything out from the function's own arguments.",
+        )
+    return None
+
+
+def in_arguments(function: Any, results: Sequence[Any]) -> Slip | None:
+    if len(results) > 1 and all(same(result, results[0]) for result in results[1:]):
+        return Slip(
+            "same_answer_every_time",
+            "Your function returns the same thing whatever it is given. Compute the answer from its arguments.",
+        )
+    if names := inspecting.unused_parameters(function):
+        return Slip(
+            "unused_argument", f"Your function never uses `{names[0]}`, and the answer depends on it."
+        )
+    return None
+
+
+def in_numbers(results: Sequence[Any], expected: Sequence[Any]) -> Slip | None:
+    """A simple relation to the right answer that holds in every case."""
+    pairs = [(as_array(given), as_array(right)) for given, right in zip(results, expected, strict=True)]
+    if not all(is_numeric(given) and is_numeric(right) for given, right in pairs):
+        return None
+    with np.errstate(all="ignore"):
+        for slip, change in _NEAR_MISSES.items():
+            if all(same(given, change(right)) for given, right in pairs):
+                return slip
+    for digits in range(8):
+        if all(same(given, right.round(digits)) for given, right in pairs):
+            return Slip(
+                "rounded", "That is the answer rounded. Keep every digit: round only when you report."
+            )
+    return None
+
+
+def in_form(result: Any, expected: Any) -> Slip | None:
+    """The answer is not even the right kind of thing."""
+    given, right = as_array(result), as_array(expected)
+    if isinstance(expected, set | frozenset):
+        return None
+    if isinstance(result, tuple) and any(same(part, expected) for part in result):
+        return Slip("extra_values", "The answer is there, in a tuple with other things. Give it alone.")
+    if is_numeric(right) and not is_numeric(given):
+        if callable(result):
+            return Slip("not_called", "That is a function or method, not its result. Add `()` to call it.")
+        wanted = f"I expected {shape_in_words(expected)}, but got {shape_in_words(result)}."
+        advice = " Leave off the quotes, and any words or units." if isinstance(result, str) else ""
+        return Slip("not_numbers", wanted + advice)
+    if given.shape != right.shape:
+        name, advice = _about_shape(given, right)
+        return Slip(
+            name, f"I expected {shape_in_words(expected)}, but got {shape_in_words(result)}. {advice}".strip()
+        )
+    if is_numeric(right) and np.isfinite(right).all() and not np.isfinite(given).all():
+        return Slip(
+            "not_finite",
+            "Your answer holds nan or inf. Look for a missing value, a division by zero, "
+            "or the square root of a negative number.",
+        )
+    return None
+
+
+def _about_shape(given: Array, right: Array) -> tuple[str, str]:
+    if right.ndim == 1 and given.shape == right.shape * 2:
+        if same(given.diagonal(), right):
+            return "whole_matrix", "The answer is on its diagonal."
+        return "broadcast", (
+            "A column combined with a flat vector makes every pair of entries, and so does `*` "
+            "where `@` was meant. Print the `.shape` of each piece."
+        )
+    if given.ndim > right.ndim:
+        return "not_summed", "Is a sum missing? `*` multiplies entry by entry; `@` also adds the products up."
+    if given.ndim < right.ndim:
+        return "collapsed", "A sum, a mean or `@` may have merged entries that should stay apart."
+    return "wrong_shape", ""
