@@ -1,0 +1,39 @@
+"""Telling whether a mark is still that of the files as they are now."""
+
+from collections.abc import Callable
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from lmgrade.course import TIMESTAMP, Course
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The plain files in a folder, without links and without what Jupyter, Python and macOS leave."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if not any(
+            part.startswith((".", "__MACOSX", "__pycache__")) for part in path.relative_to(folder).parts
+        )
+        and path.is_file()
+        and not path.is_symlink()
+    ]
+
+
+def fingerprints(course: Course, assignment: str) -> Callable[[str], str]:
+    """For a student, a digest of all that their marks follow from. When they handed in is no part of it."""
+    settings = course.settings
+    common = f"{settings.cell_seconds:g} {settings.memory_mb:g} {settings.disk_mb:g}"
+    common += _digest(course.source(assignment))
+    return lambda student: sha256(
+        (common + _digest(course.submitted(assignment, student))).encode()
+    ).hexdigest()
+
+
+def _digest(folder: Path) -> str:
+    digest = sha256()
+    for path in files_in(folder):
+        if path.name != TIMESTAMP:
+            with path.open("rb") as file:
+                digest.update(bytes(path.relative_to(folder)) + file_digest(file, "sha256").digest())
+    return digest.hexdigest()

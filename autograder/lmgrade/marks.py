@@ -1,0 +1,235 @@
+"""The marks as they stand. Lateness and weights are applied here, so they are right whenever they were set."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import select
+
+from lmbyhand.marking.cells import id_of, is_graded, is_written, points_of
+from lmbyhand.marking.reading import read_notebook
+from lmgrade import tables
+from lmgrade.course import UNUSABLE, Course
+from lmgrade.fingerprint import fingerprints
+from lmgrade.roster import Student
+from lmgrade.settings import Settings
+
+
+class State(StrEnum):
+    NOT_SUBMITTED = "not submitted"
+    UNUSABLE = "unusable"
+    UNGRADED = "ungraded"  # never graded, or changed since
+    GRADED = "graded"
+
+
+@dataclass(frozen=True)
+class Item:
+    """One graded cell of an assignment."""
+
+    notebook: str
+    cell: str  # its grade_id
+    possible: float  # after any reweighting
+    points: float  # as in the master, and in Formgrader
+    written: bool
+
+    @property
+    def id(self) -> str:
+        return self.cell.removeprefix("check_")
+
+    @property
+    def void(self) -> bool:
+        return self.points > 0 and self.possible == 0
+
+
+@dataclass(frozen=True)
+class Mark:
+    item: Item
+    earned: float  # 0 while it needs marking
+    outcome: str  # correct, wrong, not_attempted, or (a written answer) answered
+    mistake: str | None = None
+    message: str = ""
+    comment: str = ""  # the marker's
+    needs_marking: bool = False
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student's standing in one assignment. Only a graded one has marks."""
+
+    student: Student
+    state: State
+    possible: float
+    due: datetime | None = None  # with any extension
+    handed_in: datetime | None = None
+    late_by: timedelta = timedelta(0)  # 0 within the grace period
+    cause: str = ""  # why it is unusable or ungraded
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what was repaired, for the student to read
+    flags: list[str] = field(default_factory=list)  # what the instructor must hear of
+    penalty: float = 0
+
+    @property
+    def earned(self) -> float:
+        return round(sum(mark.earned for mark in self.marks), 6)
+
+    @property
+    def total(self) -> float | None:
+        """After the penalty. None unless graded, so that nothing turns into a silent zero."""
+        return round(self.earned - self.penalty, 6) if self.state is State.GRADED else None
+
+    @property
+    def needs_marking(self) -> bool:
+        return any(mark.needs_marking for mark in self.marks)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    assignment: str
+    due: datetime | None
+    items: list[Item]  # in the order of the masters
+    results: list[Result]  # everyone on the roster or in submitted/, in order of id
+
+    @property
+    def possible(self) -> float:
+        return sum(item.possible for item in self.items)
+
+
+def read_marks(course: Course, assignment: str, only: Collection[str] | None = None) -> Sheet:
+    """An assignment's marks, for the whole class or only for the students with these ids."""
+    submitters = set(course.submitters(assignment))
+    roster = {id: Student(id) for id in submitters} | {student.id: student for student in course.students()}
+    fingerprint = fingerprints(course, assignment)
+    with course.gradebook() as gradebook:
+        book = _Book(gradebook, assignment)
+        items = read_items(course, gradebook, assignment)
+    sheet = Sheet(assignment, book.due, items, [])
+    for id in sorted(roster.keys() if only is None else roster.keys() & set(only)):
+        result = Result(roster[id], State.NOT_SUBMITTED, sheet.possible, book.due_for(id))
+        if id in submitters:
+            result = _dated(result, course.handed_in(assignment, id), course.settings)
+            records = [book.records[id].get(notebook) for notebook in course.masters(assignment)]
+            current = fingerprint(id)
+            if id in book.extensions and all(record and record.fingerprint == current for record in records):
+                result = _graded(result, records, book, items, course.settings)
+            elif (reason := course.submitted(assignment, id) / UNUSABLE).is_file():
+                result = replace(result, state=State.UNUSABLE, cause=reason.read_text("utf-8").strip())
+            else:
+                cause = "changed since it was graded" if any(records) else "not graded yet"
+                result = replace(result, state=State.UNGRADED, cause=cause)
+        sheet.results.append(result)
+    return sheet
+
+
+def read_items(course: Course, gradebook: api.Gradebook, assignment: str) -> list[Item]:
+    rows = gradebook.db.execute(select(tables.weights).filter_by(assignment=assignment))
+    weights = {(row.notebook, row.cell): row.points for row in rows}
+    return [
+        Item(
+            notebook,
+            id_of(cell),
+            weights.get((notebook, id_of(cell)), points_of(cell)),
+            points_of(cell),
+            is_written(cell),
+        )
+        for notebook, path in course.masters(assignment).items()
+        for cell in read_notebook(path).cells
+        if is_graded(cell)
+    ]
+
+
+class _Book:
+    """All that the gradebook holds on one assignment, read in a few queries."""
+
+    def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
+        def rows(query: Any) -> Any:
+            return gradebook.db.execute(query).all()
+
+        def by_cell(model: Any, *columns: Any) -> dict[tuple[str, str, str], Any]:
+            query = (
+                select(api.SubmittedAssignment.student_id, api.Notebook.name, api.BaseCell.name, *columns)
+                .select_from(model)
+                .join(api.BaseCell, api.BaseCell.id == model.cell_id)
+                .join(api.Notebook, api.Notebook.id == api.BaseCell.notebook_id)
+                .join(api.SubmittedNotebook, api.SubmittedNotebook.id == model.notebook_id)
+                .join(
+                    api.SubmittedAssignment, api.SubmittedAssignment.id == api.SubmittedNotebook.assignment_id
+                )
+                .where(api.Notebook.assignment_id == key)
+            )
+            return {tuple(row[:3]): row for row in rows(query)}
+
+        # One read transaction, so that a grader at work can't come between the queries.
+        gradebook.db.connection().exec_driver_sql("BEGIN")
+        found = rows(select(api.Assignment.id, api.Assignment.duedate).filter_by(name=assignment))
+        key, due = found[0] if found else (None, None)
+        self.due = tables.aware(due)
+        submission, grade = api.SubmittedAssignment, api.Grade
+        self.extensions = dict(
+            rows(select(submission.student_id, submission.extension).filter_by(assignment_id=key))
+        )
+        self.granted = {
+            row.student: row.due for row in rows(select(tables.extensions).filter_by(assignment=assignment))
+        }
+        self.grades = by_cell(
+            grade, grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
+        )
+        self.comments = by_cell(api.Comment, api.Comment.manual_comment)
+        self.records: dict[str, dict[str, Any]] = defaultdict(dict)
+        for row in rows(select(tables.results).filter_by(assignment=assignment)):
+            self.records[row.student][row.notebook] = row
+
+    def due_for(self, student: str) -> datetime | None:
+        if student in self.granted:
+            return tables.aware(self.granted[student])
+        return self.due and self.due + (self.extensions.get(student) or timedelta(0))
+
+    def mark(self, student: str, item: Item) -> Mark:
+        grade = self.grades[student, item.notebook, item.cell]
+        detail = self.records[student][item.notebook].cells[item.cell]
+        by_hand = grade.manual_score is not None
+        score = grade.manual_score if by_hand else grade.auto_score
+        waiting = score is None or (by_hand and grade.needs_manual_grade and "marked" in detail)
+        score = 0 if waiting else score + (grade.extra_credit or 0)
+        if item.points:
+            earned = score * item.possible / item.points
+        else:
+            earned = score if by_hand else score + item.possible * (detail["outcome"] == "correct")
+        # Formgrader keeps a comment on the answer's cell, not on its check.
+        comment = self.comments.get((student, item.notebook, item.id))
+        return Mark(
+            item,
+            earned,
+            detail["outcome"],
+            detail["mistake"],
+            detail["message"],
+            comment=(comment and comment.manual_comment) or "",
+            needs_marking=bool(waiting and item.possible),
+            by_hand=by_hand,
+        )
+
+
+def _dated(result: Result, handed_in: datetime | None, settings: Settings) -> Result:
+    late_by = handed_in - result.due if handed_in and result.due else timedelta(0)
+    late = late_by > timedelta(minutes=settings.grace_minutes)
+    return replace(result, handed_in=handed_in, late_by=late_by if late else timedelta(0))
+
+
+def _graded(result: Result, records: list[Any], book: _Book, items: list[Item], settings: Settings) -> Result:
+    if problems := dict.fromkeys(record.problem for record in records if record.problem):
+        return replace(result, state=State.UNUSABLE, cause=" ".join(problems))
+    result = replace(
+        result,
+        state=State.GRADED,
+        marks=[book.mark(result.student.id, item) for item in items],
+        notes=[note for record in records for note in record.notes],
+        flags=[flag for record in records for flag in record.flags],
+    )
+    days = math.ceil(result.late_by / timedelta(days=1))
+    penalty = result.possible * days * settings.late_percent_per_day / 100
+    return replace(result, penalty=round(max(0, min(penalty, result.earned)), 6))

@@ -1,0 +1,1 @@
+"""Repairing and scoring a notebook, the same way for `lmbyhand check` and for `lmgrade`."""
