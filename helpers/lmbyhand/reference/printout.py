@@ -1,0 +1,116 @@
+"""The blocks of R's printouts, from plain numbers. Each function returns text with no final newline."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lmbyhand.reference.formatting import (
+    format_number,
+    format_numbers,
+    format_p_values,
+    format_statistic,
+    format_table,
+    format_vector,
+    round_to,
+    zap_small,
+)
+
+DIGITS = 4
+COEFFICIENT_COLUMNS = ["Estimate", "Std. Error", "t value", "Pr(>|t|)"]
+STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
+LEGEND = "---\nSignif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
+
+
+def residual_block(residuals: ArrayLike, df_residual: int, labels: Iterable[object] | None = None) -> str:
+    """Five numbers or, with five degrees of freedom or fewer, every residual under its row's label."""
+    e = np.asarray(residuals, dtype=float)
+    if df_residual > 5:
+        return five_number_block(np.quantile(e, [0, 0.25, 0.5, 0.75, 1]))
+    if df_residual == 0:
+        return f"Residuals:\nALL {len(e)} residuals are 0: no residual degrees of freedom!"
+    names = [str(label) for label in (range(1, len(e) + 1) if labels is None else labels)]
+    return "Residuals:\n" + format_vector(names, format_numbers(e, DIGITS))
+
+
+def five_number_block(five_numbers: Iterable[float]) -> str:
+    texts = format_numbers(zap_small(five_numbers, DIGITS + 1), DIGITS)
+    return "Residuals:\n" + format_vector(["Min", "1Q", "Median", "3Q", "Max"], texts)
+
+
+def coefficient_block(names: Sequence[str], beta: ArrayLike, se: ArrayLike, t: ArrayLike, p: ArrayLike) -> str:
+    """The coefficient table with its stars. An estimate of NaN marks an aliased column."""
+    if len(names) == 0:
+        return "No Coefficients"
+    columns = coefficient_cells(beta, se, t, p)
+    aliased = np.isnan(np.asarray(beta, dtype=float)).sum()
+    note = f" ({aliased} not defined because of singularities)" if aliased else ""
+    return f"Coefficients:{note}\n" + starred_table(names, columns, p)
+
+
+def coefficient_cells(beta: ArrayLike, se: ArrayLike, t: ArrayLike, p: ArrayLike) -> dict[str, list[str]]:
+    """The text of each column of the coefficient table, under its heading."""
+    numbers = np.array([beta, se, t, p], dtype=float)
+    # Estimates and standard errors share their decimals, which are set by the smallest of them.
+    both = numbers[:2].ravel().tolist()
+    smallest = min((abs(x) for x in both if x and math.isfinite(x)), default=0.1)
+    decimals = max(1, DIGITS - 1 - math.floor(math.log10(smallest)))
+    texts = format_numbers([round_to(x, decimals) for x in both], DIGITS)
+    texts += format_numbers([round_to(x, DIGITS - 1) for x in numbers[2]], DIGITS)
+    texts += ["NaN" if math.isnan(x) else s for x, s in zip(numbers[3], format_p_values(numbers[3].tolist(), DIGITS - 1), strict=True)]
+    cells = np.array(texts, dtype=object).reshape(numbers.shape)
+    cells[:, np.isnan(numbers[0])] = "NA"
+    return dict(zip(COEFFICIENT_COLUMNS, cells.tolist(), strict=True))
+
+
+def stars(p: float) -> str:
+    return next((mark for bound, mark in STARS.items() if p <= bound), " ")
+
+
+def starred_table(names: Sequence[str], columns: Mapping[str, Sequence[str]], p: ArrayLike) -> str:
+    """Lay out cells of text, with stars and their legend if any p-value earns one."""
+    p = np.asarray(p, dtype=float)
+    table = [[heading, *cells] for heading, cells in columns.items()]
+    if not (p < 0.1).any():
+        return format_table(names, table)
+    marks = [stars(value) for value in p]
+    width = max(map(len, marks))
+    return format_table(names, [*table, ["", *(mark.ljust(width) for mark in marks)]]) + "\n" + LEGEND
+
+
+def sigma_lines(sigma: float, df_residual: int, n_dropped: int = 0) -> str:
+    text = f"Residual standard error: {format_number(float(f'{sigma:.{DIGITS}g}'))} on {df_residual} degrees of freedom"
+    if n_dropped:
+        text += f"\n  ({n_dropped} observation{'s' * (n_dropped > 1)} deleted due to missingness)"
+    return text
+
+
+def r_squared_line(r_squared: float, adj_r_squared: float) -> str:
+    return (
+        f"Multiple R-squared:  {format_statistic(r_squared)},\t"
+        f"Adjusted R-squared:  {format_statistic(adj_r_squared)} "
+    )
+
+
+def f_line(f: float, numdf: int, dendf: int, p: float) -> str:
+    return (
+        f"F-statistic: {format_statistic(f)} on {format_number(numdf)} and {format_number(dendf)} DF,  "
+        f"p-value: {format_p_values([p], DIGITS)[0]}"
+    )
+
+
+def anova_table(names: Sequence[str], columns: Mapping[str, Collection[float]]) -> str:
+    """An analysis of variance, from columns under R's headings. NaN is left blank."""
+    cells = {}
+    for heading, values in columns.items():
+        known = [float(x) for x in values if not math.isnan(x)]
+        if heading == "Pr(>F)":
+            texts = format_p_values(known, DIGITS)
+        elif heading in ("F", "F value"):
+            texts = format_numbers([round_to(x, DIGITS) for x in known], DIGITS + 1)
+        else:
+            texts = format_numbers(zap_small(known, DIGITS + 1), DIGITS + 1)
+        remaining = iter(texts)
+        cells[heading] = ["" if math.isnan(x) else next(remaining) for x in values]
+    return starred_table(names, cells, list(columns.get("Pr(>F)", [])))

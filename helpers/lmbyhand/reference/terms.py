@@ -1,0 +1,132 @@
+"""The algebra of a formula: y ~ a * b means the terms a, b and a:b."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import TypeAlias
+
+from lmbyhand.errors import FormulaError
+from lmbyhand.reference.expressions import BINARY, UNARY, Call, Constant, Expression, Name, deparse, names_in, number
+from lmbyhand.reference.parsing import parse
+
+Term: TypeAlias = frozenset[int]  # positions in Terms.variables
+DOT = Name(".")
+
+
+@dataclass(frozen=True)
+class Terms:
+    formula: Call
+    variables: list[Expression]  # the response, then the others as they first appear
+    terms: list[Term]  # main effects, then pairs, and so on
+    intercept: bool
+
+    def label(self, term: Term) -> str:
+        return ":".join(deparse(self.variables[i]) for i in sorted(term))
+
+    def simplified(self) -> Call:
+        """The same model, with every term spelled out."""
+        products = [joined(":", [self.variables[i] for i in sorted(term)]) for term in self.terms]
+        right = joined("+", products or [number(1)])
+        if not self.intercept:
+            right = Call("-", (right, number(1)))
+        return Call("~", (self.variables[0], right))
+
+
+def joined(operator: str, operands: Iterable[Expression]) -> Expression:
+    return reduce(lambda left, right: Call(operator, (left, right)), operands)
+
+
+def read_formula(text: str) -> Call:
+    if not isinstance(text, str):
+        raise FormulaError(f"The formula comes first, in quotes, as in lm('y ~ x', data); got {type(text).__name__}.")
+    formula = parse(text)
+    if not isinstance(formula, Call) or formula.function != "~":
+        raise FormulaError(f"The formula {text!r} has no ~ between the response and the covariates.")
+    return formula
+
+
+def expand(formula: Call, columns: Sequence[str]) -> Terms:
+    """Expand a formula into its terms. A dot stands for each of `columns` that the response does not use."""
+    if len(formula.arguments) == 1:
+        raise FormulaError(f"The formula {deparse(formula)!r} has no response before the ~.")
+    response, right = formula.arguments
+    positions = {response: 0}
+    intercept = True
+
+    def variable(node: Expression) -> Term:
+        return frozenset([positions.setdefault(node, len(positions))])
+
+    def visit(node: Expression, adding: bool) -> list[Term]:
+        nonlocal intercept
+        match node:
+            case Name("."):
+                used = set(names_in(response))
+                return [variable(Name(column)) for column in columns if column not in used]
+            case Constant(0 | 1 as value):
+                intercept = bool(value) == adding
+                return []
+            case Constant(str(), text):
+                raise FormulaError(f"{text} is text, not a column; put a name in `backquotes` or in none.")
+            case Constant(_, text):
+                raise FormulaError(f"The number {text} can't be a term; arithmetic goes inside I(), as in I(2 * x).")
+            case Call("(" | "+", (inner,)):
+                return visit(inner, adding)
+            case Call("-", (inner,)):
+                visit(inner, not adding)
+                return []
+            case Call("-", (left, right)):
+                kept, removed = visit(left, adding), visit(right, not adding)
+                return [term for term in kept if term not in removed]
+            case Call("^", (base, Constant(float(power)))) if power >= 2 and power.is_integer():
+                terms = result = visit(base, adding)
+                for _ in range(min(int(power), len(terms)) - 1):
+                    result = combine(":", terms, result)
+                return result
+            case Call("^", _):
+                raise FormulaError(
+                    f"In {deparse(node)}, ^ crosses terms and needs a whole number from 2 up; "
+                    f"for a power, write I({deparse(node)})."
+                )
+            case Call("+" | ":" | "*" | "/" | "%in%" as operator, (left, right)):
+                return combine(operator, visit(left, adding), visit(right, adding))
+            case Call("~", _):
+                raise FormulaError(f"The formula {deparse(formula)!r} has more than one ~.")
+            case Call("|", _):
+                raise FormulaError(f"{deparse(node)} is not supported: lm has no random effects, and 'or' goes in I().")
+        return [variable(node)]
+
+    terms = [term for term in visit(right, adding=True) if term != {0}]
+    return Terms(formula, list(positions), sorted(terms, key=len), intercept)
+
+
+def combine(operator: str, left: list[Term], right: list[Term]) -> list[Term]:
+    match operator:
+        case "+":
+            terms = left + right
+        case ":":
+            terms = [a | b for a in left for b in right]
+        case "*":
+            terms = left + right + combine(":", left, right)
+        case "/":
+            terms = left + combine("%in%", right, left)
+        case _:
+            terms = [a.union(*right) for a in left]
+    return list(dict.fromkeys(terms))
+
+
+def updated(old: Terms, text: str) -> Call:
+    """The new formula, in which a dot means what stood on that side of the old one."""
+    *left, right = read_formula(text).arguments
+    old_response, old_right = old.simplified().arguments
+    response = replace_dot(left[0], old_response) if left else old_response
+    return expand(Call("~", (response, replace_dot(right, old_right))), []).simplified()
+
+
+def replace_dot(node: Expression, meaning: Expression, binding: int = 0) -> Expression:
+    if node == DOT:
+        looser = isinstance(meaning, Call) and BINARY.get(meaning.function, binding) < binding
+        return Call("(", (meaning,)) if looser else meaning
+    if not isinstance(node, Call):
+        return node
+    binding = (BINARY if len(node.arguments) == 2 else UNARY).get(node.function, 0)
+    return Call(node.function, tuple(replace_dot(a, meaning, binding) for a in node.arguments), node.keywords)
