@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lmbyhand.checking.comparing import as_array
     from lmbyhand.checking.outcome import CheckFailed
     from lmbyhand.datasets import load
     from lmbyhand.learner import check, hint, progress, ready, solution
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "CheckFailed": "checking.outcome",
     "anova": "reference",
+    "as_array": "checking.comparing",
     "check": "learner",
     "hint": "learner",
     "lm": "reference",
@@ -27,6 +29,7 @@ _HOMES = {
 __all__ = [
     "CheckFailed",
     "anova",
+    "as_array",
     "check",
     "hint",
     "lm",

@@ -24,7 +24,7 @@ def _column(position: int) -> str:
     """One of the four columns of numbers in the coefficient table."""
     cells = [r"-?\d+\.\d+"] * 3 + [r"(?:< ?)?\d\S*(?: [*.]+)?"]
     cells[position] = f"({cells[position]})"
-    return r"^\S.*? +" + " +".join(cells) + " *$"
+    return r"^[(a-z].*? +" + " +".join(cells) + " *$"
 
 
 # By the id of the exercise that rebuilds each part.

@@ -16,7 +16,7 @@ from lmbyhand.errors import InputError, wrap
 def judge(exercise: AnyExercise, answer: Any) -> Outcome:
     if not isinstance(exercise, Choice | Value | Function):
         raise InputError(
-            f'{exercise.id!r} is a written answer, which no program marks: compare yours with solution("{exercise.id}").'
+            f'{exercise.id!r} is a written answer: compare yours with solution("{exercise.id}").'
         )
     if answer is ...:
         return _not_attempted(exercise, "Replace the three dots with your answer")

@@ -36,8 +36,8 @@ def show_panel(heading: str, body: str, colour: str, metadata: dict[str, Any] | 
         f"border-left: 4px solid rgb({colour}); background-color: rgba({colour}, 0.12); "
         "padding: 0.6em 1em; max-width: 48em; line-height: 1.5"
     )
-    # The classes keep MathJax from reading a pair of dollar signs as a formula.
-    html = f'<div class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{escape(heading)}</b>{paragraphs}</div>'
+    # The class keeps MathJax from reading a pair of dollar signs as a formula.
+    html = f'<div class="mathjax_ignore" style="{style}"><b>{escape(heading)}</b>{paragraphs}</div>'
     show(wrap(f"{heading}\n\n{body}".rstrip()), html, metadata=metadata)
 
 

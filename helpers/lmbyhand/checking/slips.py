@@ -77,7 +77,7 @@ _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
     ),
     Slip("squared", "That is the square of what was asked for."): np.square,
     Slip("square_root", "That is the square root of what was asked for."): np.sqrt,
-    Slip("upside_down", "That is one over what was asked for. Is a fraction upside down?"): np.reciprocal,
+    Slip("upside_down", "That is one over the answer. Is a fraction upside down?"): np.reciprocal,
     Slip("complement", "That is one minus what was asked for."): lambda right: 1 - right,
     Slip("percentage", "That is 100 times too large. Is it a percentage?"): lambda right: 100 * right,
     Slip("doubled", "That is exactly twice what was asked for."): lambda right: 2 * right,
