@@ -1,13 +1,27 @@
 """The course's tables. data/README.md is their codebook."""
 
+from os import PathLike
+
 import pandas as pd
 
-from lmbyhand.datasets import shipped
+from lmbyhand.datasets import nhanes_2011, shipped, ustemp
+from lmbyhand.datasets.nhanes_2011 import survey_files
 from lmbyhand.errors import DataError, did_you_mean
 
+__all__ = ["load", "survey_files"]
 
-def load(name: str) -> pd.DataFrame:
-    """A fresh copy of a table: nhanes, stations, us_outline, iris, anscombe or longley."""
-    if name not in shipped.NAMES:
-        raise DataError(f"There is no table called {name!r}{did_you_mean(str(name), shipped.NAMES)}")
-    return shipped.read(name)
+DOWNLOADED = {"nhanes_2011": nhanes_2011.read, "ustemp": ustemp.read}
+
+
+def load(name: str, folder: str | PathLike[str] | None = None) -> pd.DataFrame:
+    """A fresh copy of a table, with its factors' levels in their proper order.
+
+    nhanes, stations, us_outline, iris, anscombe and longley come with the course. nhanes_2011 and ustemp
+    are downloaded once, to `folder`, or else to the folder named by LMBYHAND_DATA, or else to your cache.
+    """
+    names = [*shipped.NAMES, *DOWNLOADED]
+    if name not in names:
+        nearest = did_you_mean(str(name), names)
+        listing = f"; the tables are {', '.join(names)}, and read_table reads a file of your own."
+        raise DataError(f"There is no table called {name!r}{listing if nearest == '.' else nearest}")
+    return DOWNLOADED[name](folder) if name in DOWNLOADED else shipped.read(name)

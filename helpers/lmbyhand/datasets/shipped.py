@@ -14,5 +14,4 @@ def read(name: str) -> pd.DataFrame:
         encoding="utf-8",
         dtype=FACTORS,
         index_col="name" if name == "stations" else None,
-        float_precision="round_trip",
     )
