@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lmbyhand.learner import check, hint, progress, ready, solution
     from lmbyhand.reading import read_table
     from lmbyhand.reference import anova, lm
+    from lmbyhand.takeaway import resume_work, save_work
 
 # Names load on first use, so that the commands start without NumPy.
 _HOMES = {
@@ -23,6 +24,8 @@ _HOMES = {
     "progress": "learner",
     "read_table": "reading",
     "ready": "learner",
+    "resume_work": "takeaway",
+    "save_work": "takeaway",
     "solution": "learner",
 }
 
@@ -37,6 +40,8 @@ __all__ = [
     "progress",
     "read_table",
     "ready",
+    "resume_work",
+    "save_work",
     "solution",
 ]
 

@@ -34,7 +34,7 @@ def as_array(value: Any) -> Array:
 def _stacked(parts: list[Array]) -> Array:
     if len({part.shape for part in parts}) > 1:
         return np.fromiter(parts, dtype=object)
-    return np.array(parts)
+    return np.stack(parts) if parts else np.empty(0)
 
 
 def _is_real(entry: Any) -> bool:

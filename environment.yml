@@ -1,0 +1,23 @@
+# For Binder and conda. Create it from the top of the checkout: the last line installs the course from there.
+name: lmbyhand
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - ipykernel
+  - jinja2
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbgrader>=0.9.5,<0.10
+  - numpy>=2.0
+  - openpyxl
+  - pandas>=2.2
+  - pooch
+  - rich
+  - scipy>=1.13
+  - statsmodels
+  - typer>=0.15
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,3 @@
+from lmbyhand.cli import main
+
+main()
