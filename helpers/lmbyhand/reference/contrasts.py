@@ -46,10 +46,10 @@ def helmert(levels: Sequence[str]) -> Coding:
 def polynomial(levels: Sequence[str]) -> Coding:
     """Linear, quadratic, cubic ... trends over equally spaced levels: orthogonal, and of length 1."""
     m = len(levels)
+    if m > 95:
+        raise DataError(f"Polynomial contrasts allow at most 95 levels, not {m}; use 'treatment' contrasts.")
     scores = np.arange(m) - (m - 1) / 2
-    qr = QR(scores[:, None] ** np.arange(m))
-    if len(qr.kept) < m:
-        raise DataError(f"Polynomial contrasts are not accurate for {m} levels; use treatment contrasts.")
+    qr = QR(scores[:, None] ** np.arange(m), tolerance=0)
     trends = np.column_stack([qr.rotate_back(column) for column in np.diag(np.diag(qr.R))[1:]])
     suffixes = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, m))]
     return Coding(trends / np.sqrt((trends**2).sum(axis=0)), suffixes[: m - 1])

@@ -1,17 +1,22 @@
 """The design matrix: each term gives the products of its variables' columns."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
+from lmbyhand.errors import DataError, InputError, did_you_mean
 from lmbyhand.reference.arrays import Matrix, Vector
 from lmbyhand.reference.contrasts import CONTRASTS, Coding, indicators
-from lmbyhand.reference.expressions import deparse
-from lmbyhand.reference.frame import column_name
+from lmbyhand.reference.expressions import column_name, deparse
+from lmbyhand.reference.frame import Frame
 from lmbyhand.reference.terms import Terms
 from lmbyhand.reference.variables import Basis, Factor, Variable
+
+MAX_COLUMNS = 2_000
+MAX_CELLS = 500_000_000  # 4 GB
 
 
 @dataclass(frozen=True)
@@ -22,10 +27,10 @@ class Part:
     variable: int
     select: Vector | int | None = None  # a factor's value at each level, or a column of a basis
 
-    def values(self, variables: Sequence[Variable]) -> Vector:
+    def values(self, variables: Mapping[int, Variable]) -> Vector:
         variable = variables[self.variable]
         if isinstance(variable, Factor):
-            return np.append(np.asarray(self.select), np.nan)[variable.codes]
+            return np.append(np.asarray(self.select), np.nan).take(variable.codes)
         return variable.matrix[:, self.select] if isinstance(variable, Basis) else variable
 
 
@@ -41,19 +46,20 @@ class Column:
         return ":".join(part.name for part in self.parts) or "(Intercept)"
 
 
-def design_columns(model: Terms, variables: Sequence[Variable], contrasts: Mapping[str, str]) -> list[Column]:
+def design_columns(model: Terms, frame: Frame, contrasts: Mapping[str, str]) -> list[Column]:
     """Decide what the columns of X are.
 
     A factor gets contrasts if the rest of its term is already in the model: it is empty, or lies within an
     earlier term. Otherwise the factor gets a dummy for every level, as does the first factor of a model with
     no intercept.
     """
+    check_factors(model, frame, contrasts)
     columns = [Column("(Intercept)", ())] if model.intercept else []
     constant_is_spanned = model.intercept
     for position, term in enumerate(model.terms):
-        parts = []
+        label, parts = model.label(term), []
         for i in sorted(term):
-            name, variable = deparse(model.variables[i]), variables[i]
+            name, variable = deparse(model.variables[i]), frame.variables[i]
             if isinstance(variable, Factor):
                 rest = term - {i}
                 rest_is_spanned = not rest or any(rest <= earlier for earlier in model.terms[:position])
@@ -67,8 +73,9 @@ def design_columns(model: Terms, variables: Sequence[Variable], contrasts: Mappi
                 parts.append([Part(name + suffix, i, j) for j, suffix in enumerate(variable.suffixes)])
             else:
                 parts.append([Part(name, i)])
+        check_size(len(frame.y), len(columns) + math.prod(map(len, parts)), label)
         # Reversed, so that the first variable varies fastest.
-        columns += [Column(model.label(term), choice[::-1]) for choice in product(*reversed(parts))]
+        columns += [Column(label, choice[::-1]) for choice in product(*reversed(parts))]
     return columns
 
 
@@ -76,10 +83,44 @@ def contrast(factor: Factor, chosen: str | None) -> Coding:
     return CONTRASTS[chosen or ("poly" if factor.kind == "ordered" else "treatment")](factor.levels)
 
 
-def design_matrix(columns: Sequence[Column], variables: Sequence[Variable], n: int) -> Matrix:
+def design_matrix(columns: Sequence[Column], variables: Mapping[int, Variable], n: int) -> Matrix:
     X = np.empty((n, len(columns)), order="F")
     for x, column in zip(X.T, columns, strict=True):
         x[:] = column.parts[0].values(variables) if column.parts else 1
         for part in column.parts[1:]:
-            x *= part.values(variables)
+            with np.errstate(over="ignore"):
+                x *= part.values(variables)
+            if np.isinf(x).any():
+                raise DataError(f"The product {column.name} is too large to store; use larger units.")
     return X
+
+
+def check_factors(model: Terms, frame: Frame, contrasts: Mapping[str, str]) -> None:
+    covariates = {column_name(model.variables[i]): x for i, x in frame.variables.items() if i > 0}
+    for name, variable in covariates.items():
+        if not isinstance(variable, Factor):
+            if name in contrasts:
+                raise InputError(f"Contrasts apply only to factors, and {name!r} is numeric.")
+        elif len(variable.levels) == 1:
+            raise DataError(
+                f"The factor {name!r} has only one level, {variable.levels[0]!r}, in the complete rows, "
+                "so there is nothing to compare it with."
+            )
+        elif len(variable.levels) > MAX_COLUMNS:
+            raise DataError(
+                f"The factor {name!r} has {len(variable.levels):,} levels, and a model can have at most "
+                f"{MAX_COLUMNS:,} columns; is it an identifier, or numbers stored as text?"
+            )
+    for name in contrasts:
+        if name not in map(column_name, model.variables[1:]):
+            raise InputError(
+                f"Contrasts are given for {name!r}, which is not a covariate{did_you_mean(name, covariates)}"
+            )
+
+
+def check_size(n: int, p: int, term: str) -> None:
+    if p > MAX_COLUMNS or n * p > MAX_CELLS:
+        raise DataError(
+            f"With the term {term}, the design matrix would be {n:,} rows by {p:,} columns; "
+            f"the limits are {MAX_COLUMNS:,} columns and {MAX_CELLS:,} numbers."
+        )

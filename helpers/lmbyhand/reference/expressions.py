@@ -8,7 +8,20 @@ from typing import TypeAlias
 from lmbyhand.reference.formatting import format_number
 
 # How tightly each operator binds. Every %name% operator binds as %in% does.
-BINARY = {"~": 1, "|": 2, "&": 3, "+": 6, "-": 6, "*": 7, "/": 7, "%in%": 8, "%%": 8, "%/%": 8, ":": 9, "^": 11}
+BINARY = {
+    "~": 1,
+    "|": 2,
+    "&": 3,
+    "+": 6,
+    "-": 6,
+    "*": 7,
+    "/": 7,
+    "%in%": 8,
+    "%%": 8,
+    "%/%": 8,
+    ":": 9,
+    "^": 11,
+}
 BINARY |= dict.fromkeys(["<", ">", "<=", ">=", "==", "!="], 5)
 UNARY = {"~": 1, "!": 4, "+": 10, "-": 10}
 
@@ -56,6 +69,11 @@ def backquoted(name: str) -> str:
     if re.fullmatch(SYNTACTIC_NAME, name) and name not in RESERVED:
         return name
     return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
+
+
+def column_name(expression: Expression) -> str:
+    """A variable's name in the model frame, where it needs no backquotes."""
+    return expression.text if isinstance(expression, Name) else deparse(expression)
 
 
 def deparse(expression: Expression, cutoff: float = float("inf")) -> str:

@@ -1,135 +1,277 @@
 """lm(), and the fitted model that it returns."""
 
+import sys
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 import pandas as pd
 
-from lmbyhand.reference import inference
-from lmbyhand.reference.arrays import Vector
-from lmbyhand.reference.design import design_columns, design_matrix
-from lmbyhand.reference.evaluation import evaluate
-from lmbyhand.reference.expressions import Call, deparse
-from lmbyhand.reference.frame import as_table, model_frame
-from lmbyhand.reference.least_squares import least_squares
-from lmbyhand.reference.printout import COEFFICIENT_COLUMNS
+from lmbyhand.errors import InputError
+from lmbyhand.reference import inference, printout
+from lmbyhand.reference.arrays import Matrix, Vector
+from lmbyhand.reference.call import Arguments, name_of, own_table, read_contrasts, refuse
+from lmbyhand.reference.caution import warn
+from lmbyhand.reference.design import Column, design_columns, design_matrix
+from lmbyhand.reference.expressions import column_name, deparse
+from lmbyhand.reference.frame import Frame, as_table, model_frame, new_variables
+from lmbyhand.reference.least_squares import Solution, least_squares
 from lmbyhand.reference.summary import Summary
-from lmbyhand.reference.terms import expand, read_formula, updated
-from lmbyhand.reference.variables import Factor
+from lmbyhand.reference.terms import Terms, expand, read_formula, updated
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
-def lm(formula: str, data: pd.DataFrame, contrasts: Mapping[str, str] | None = None, *, data_name: str = "data") -> "Fit":
-    """Fit a linear model by least squares, as R's lm does."""
-    return Fit(read_formula(formula), data.copy(), dict(contrasts or {}), data_name)
+def lm(
+    formula: str,
+    data: pd.DataFrame | Mapping[str, Any],
+    contrasts: Mapping[str, str] | None = None,
+    *,
+    data_name: str | None = None,
+    **unsupported: object,
+) -> "Fit":
+    """Fit the linear model y = Xβ + ε by least squares, as R's lm does.
+
+    formula    R's notation, such as "SBP ~ gender * age + log(chol)".
+    data       A table. Rows with a missing value in any of the formula's variables are left out.
+    contrasts  How to code a factor: {"smoke": "treatment"}, or "sum", "helmert", "poly" or "SAS".
+               Ordered factors get "poly" by default, and the others "treatment".
+    data_name  What the printout calls the table, if not by the name of your variable.
+
+    >>> fit = lm("y ~ x", {"x": [1, 2, 3, 4], "y": [2, 3, 5, 6]})
+    >>> print(fit.coef.round(1).to_dict())
+    {'(Intercept)': 0.5, 'x': 1.4}
+    """
+    refuse(unsupported)
+    name = data_name or name_of(data, caller=sys._getframe(1))
+    call = Arguments(read_formula(formula), own_table(data), read_contrasts(contrasts), name)
+
+    terms = expand(call.formula, call.data.columns)  # a * b means a + b + a:b
+    frame = model_frame(terms, call.data)  # the variables, on the complete rows
+    columns = design_columns(terms, frame, call.contrasts)  # a factor becomes several columns
+    X = design_matrix(columns, frame.variables, n=len(frame.y))
+    solution = least_squares(X, frame.y, terms.intercept)  # X = QR, and R β = Q'y
+    return Fit(call, terms, frame, columns, X, solution)
 
 
 class Fit:
-    def __init__(self, formula: Call, data: pd.DataFrame, contrasts: dict[str, str], data_name: str) -> None:
-        self._data, self._contrasts, self._data_name = data, contrasts, data_name
-        self.terms = expand(formula, list(data.columns))
-        self._frame = model_frame(self.terms.variables, data)
-        self.columns = design_columns(self.terms, self._frame.variables, contrasts)
-        self._y = self._frame.variables[0]
-        self._X = design_matrix(self.columns, self._frame.variables, len(self._y))
-        self.solution = least_squares(self._X, self._y, self.terms.intercept)
-        self.formula = deparse(formula)
-        self.call = f"lm(formula = {self.formula}, data = {data_name})"
-        self.nobs = len(self._y)
-        self.n_dropped = len(data) - self.nobs
-        self.rank = len(self.solution.kept)
+    """A fitted linear model. Each Series or DataFrame that it gives you is a copy, yours to change.
+
+    nobs is n, the number of rows used; rank is k, the number of estimated coefficients.
+    """
+
+    def __init__(
+        self,
+        call: Arguments,
+        terms: Terms,
+        frame: Frame,
+        columns: list[Column],
+        X: Matrix,
+        solution: Solution,
+    ) -> None:
+        self.call, self.terms, self.frame, self.columns, self.solution = call, terms, frame, columns, solution
+        self._X = X
+        self.nobs = len(frame.y)
+        self.n_dropped = len(call.data) - self.nobs
+        self.rank = len(solution.kept)
         self.df_residual = self.nobs - self.rank
-        self.rss = float(self.solution.residuals @ self.solution.residuals)
-        self.sigma = inference.residual_variance(self.rss, self.df_residual) ** 0.5
+        self.rss = inference.sum_of_squares(solution.residuals)
+        self.sigma: float = inference.residual_variance(self.rss, self.df_residual) ** 0.5
 
-    @cached_property
-    def _index(self):
-        return self._data.index[self._frame.rows]
+    def __repr__(self) -> str:
+        return f"\nCall:\n{self.call}\n\n{printout.estimate_block(self._names.tolist(), self._beta)}\n"
 
-    @cached_property
-    def _names(self):
-        return pd.Index([c.name for c in self.columns])
-
-    def _by_row(self, values: Vector) -> pd.Series:
-        return pd.Series(values, index=self._index, copy=True)
+    # The model
 
     @property
-    def coef(self):
-        beta = np.full(len(self.columns), np.nan)
-        beta[self.solution.kept] = self.solution.beta
-        return pd.Series(beta, index=self._names)
+    def formula(self) -> str:
+        return deparse(self.terms.formula)
 
     @property
-    def vcov(self):
-        V = np.full((len(self.columns),) * 2, np.nan)
-        V[np.ix_(self.solution.kept, self.solution.kept)] = self.sigma**2 * inference.unscaled_covariance(self.solution.R)
-        return pd.DataFrame(V, self._names, self._names)
+    def model_frame(self) -> pd.DataFrame:
+        """The response and the covariates, on the rows that were used."""
+        return as_table(self.terms, self.frame, self._labels.copy())
 
     @property
-    def table(self):
-        b, se = self.coef.to_numpy(), np.sqrt(np.diag(self.vcov))
-        rows = np.column_stack([b, se, b / se, inference.t_p_values(b / se, self.df_residual)])
-        return pd.DataFrame(rows, self._names, COEFFICIENT_COLUMNS)
+    def model_matrix(self) -> pd.DataFrame:
+        """X."""
+        return pd.DataFrame(self._X, self._labels.copy(), self._names.copy(), copy=True)
+
+    # Coefficients
 
     @property
-    def response(self):
-        return self._by_row(self._y)
+    def coef(self) -> pd.Series:
+        """β̂, with NaN where a column is aliased: a combination of the columns before it."""
+        return pd.Series(self._beta, self._names.copy(), copy=True)
 
     @property
-    def residuals(self):
+    def vcov(self) -> pd.DataFrame:
+        """σ̂² (X'X)⁻¹: the estimated covariance matrix of β̂."""
+        return pd.DataFrame(self._vcov, self._names.copy(), self._names.copy(), copy=True)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each estimated coefficient, with the t test of the hypothesis that it is 0."""
+        kept = self.solution.kept
+        return pd.DataFrame(self.t_tests().T[kept], self._names[kept], printout.COEFFICIENT_COLUMNS)
+
+    def confint(self, level: float = 0.95) -> pd.DataFrame:
+        """β̂ ± t* se(β̂)."""
+        bounds = inference.t_interval(self._beta, self._se, self.df_residual, level)
+        return pd.DataFrame(bounds, self._names.copy(), printout.tail_percentages(level))
+
+    def summary(self) -> Summary:
+        """R's printout, and the numbers in its last lines."""
+        return Summary(self)
+
+    # A value for each row
+
+    @property
+    def response(self) -> pd.Series:
+        """y."""
+        return self._by_row(self.frame.y)
+
+    @property
+    def fitted(self) -> pd.Series:
+        """ŷ = Xβ̂."""
+        return self._by_row(self.frame.y - self.solution.residuals)
+
+    @property
+    def residuals(self) -> pd.Series:
+        """e = y − ŷ."""
         return self._by_row(self.solution.residuals)
 
     @property
-    def fitted(self):
-        return self._by_row(self._y - self.solution.residuals)
+    def hatvalues(self) -> pd.Series:
+        """h: the leverages, on the diagonal of X (X'X)⁻¹ X'."""
+        return self._by_row(self._leverage)
 
     @property
-    def model_matrix(self):
-        return pd.DataFrame(self._X, self._index, self._names, copy=True)
+    def rstandard(self) -> pd.Series:
+        """r = e / (σ̂ √(1 − h))."""
+        return self._by_row(self._rstandard)
 
     @property
-    def model_frame(self):
-        return as_table(self.terms.variables, self._frame.variables, self._index)
+    def rstudent(self) -> pd.Series:
+        """As rstandard, with each row's σ̂ taken from the fit that leaves it out."""
+        return self._by_row(inference.studentised_residuals(self._rstandard, self.df_residual))
 
     @property
-    def hatvalues(self):
-        return self._by_row(inference.leverage(self._X, self.solution.R, self.solution.kept))
+    def cooks_distance(self) -> pd.Series:
+        """D = r² h / (k (1 − h))."""
+        return self._by_row(inference.cooks_distance(self._rstandard, self._leverage, self.rank))
+
+    def row_names(self, positions: list[int]) -> list[str]:
+        """What printouts and plots call some of the rows used: their labels, or else R's numbers, from 1."""
+        labels = self.call.data.index[self.frame.rows[positions]]
+        return [str(label) for label in (labels + 1 if self.rows_are_numbered else labels)]
 
     @property
-    def rstandard(self):
-        return inference.standardised_residuals(self.residuals, self.hatvalues, self.sigma)
+    def rows_are_numbered(self) -> bool:
+        """Whether the table has only pandas' default labels: 0, 1, 2 and so on."""
+        index = self.call.data.index
+        return index.name is None and index.dtype.kind == "i" and index.equals(pd.RangeIndex(len(index)))
 
-    @property
-    def rstudent(self):
-        return inference.studentised_residuals(self.rstandard, self.df_residual)
+    def plot(self) -> "Figure":
+        """Four panels for checking the model's assumptions, as R's plot(fit, which = 1:4)."""
+        from lmbyhand.reference.plots import diagnostic_panels  # matplotlib is slow to import
 
-    @property
-    def cooks_distance(self):
-        return inference.cooks_distance(self.rstandard, self.hatvalues, self.rank)
+        return diagnostic_panels(self)
 
-    def summary(self) -> Summary:
-        return Summary(self)
+    # Other rows, other models
 
-    def confint(self, level: float = 0.95):
-        bounds = inference.t_interval(self.coef.to_numpy(), np.sqrt(np.diag(self.vcov)), self.df_residual, level)
-        return pd.DataFrame(bounds, self._names, [f"{50 * (1 + s * level):.3g} %" for s in (-1, 1)])
+    @overload
+    def predict(
+        self, new: Any = None, interval: Literal["none"] | None = None, level: float = ...
+    ) -> pd.Series: ...
+    @overload
+    def predict(self, new: Any = None, *, interval: str, level: float = ...) -> pd.DataFrame: ...
+    @overload
+    def predict(self, new: Any, interval: str, level: float = ...) -> pd.DataFrame: ...
+    def predict(
+        self, new: Any = None, interval: str | None = None, level: float = 0.95
+    ) -> pd.Series | pd.DataFrame:
+        """x'β̂ for each row of the table `new`, or for the fit's own rows.
 
-    def predict(self, new=None, interval=None, level=0.95):
-        X, index = self._X, self._index
+        interval="confidence" adds bounds for the mean response at x: ± t* σ̂ √(x'(X'X)⁻¹x).
+        interval="prediction" adds bounds for one new case at x: ± t* σ̂ √(1 + x'(X'X)⁻¹x).
+        """
+        if interval not in (None, "none", "confidence", "prediction"):
+            raise InputError(f"The interval must be 'confidence' or 'prediction', not {interval!r}.")
+        X, labels = self._X, self._labels.copy()
         if new is not None:
-            new = pd.DataFrame(new)
-            variables = [None]
-            for e, old in zip(self.terms.variables[1:], self._frame.variables[1:]):
-                v = evaluate(e, new, self._frame.learned)
-                variables.append(v.with_levels(old.levels) if isinstance(v, Factor) else v)
-            X, index = design_matrix(self.columns, variables, len(new)), new.index
-        fit = X[:, self.solution.kept] @ self.solution.beta
-        if interval is None:
-            return pd.Series(fit, index)
-        se = self.sigma * np.sqrt(inference.leverage(X, self.solution.R, self.solution.kept) + (interval == "prediction"))
-        bounds = inference.t_interval(fit, se, self.df_residual, level)
-        return pd.DataFrame(np.column_stack([fit, bounds]), index, ["fit", "lwr", "upr"])
+            table = own_table(new)
+            X = design_matrix(self.columns, new_variables(self.terms, self.frame, table), n=len(table))
+            labels = table.index
+            if self.rank < len(self.columns):
+                warn("Some coefficients are aliased and count as 0, so these predictions may be misleading.")
+        fit = X @ np.nan_to_num(self._beta)
+        if interval in (None, "none"):
+            return pd.Series(fit, labels)
+        h = inference.leverage(X, self.solution.R, self.solution.kept)
+        se = self.sigma * np.sqrt(1 + h if interval == "prediction" else h)
+        lower, upper = inference.t_interval(fit, se, self.df_residual, level).T
+        return pd.DataFrame({"fit": fit, "lwr": lower, "upr": upper}, labels)
 
-    def update(self, formula=None, *, data=None, contrasts=None):
-        new = self.terms.formula if formula is None else updated(self.terms, formula)
-        return Fit(new, self._data if data is None else data.copy(), self._contrasts | dict(contrasts or {}), self._data_name)
+    def update(
+        self,
+        formula: str | None = None,
+        *,
+        data: pd.DataFrame | Mapping[str, Any] | None = None,
+        contrasts: Mapping[str, str] | None = None,
+        **unsupported: object,
+    ) -> "Fit":
+        """A new fit, with some arguments replaced. In the formula, a dot means "as before": ". ~ . + age"."""
+        refuse(unsupported)
+        new = self.call.formula if formula is None else updated(self.terms, formula)
+        name = self.call.data_name if data is None else name_of(data, caller=sys._getframe(1))
+        if contrasts is None:
+            remaining = map(column_name, expand(new, self.call.data.columns).variables)
+            contrasts = {v: self.call.contrasts[v] for v in remaining if v in self.call.contrasts}
+        return lm(deparse(new), self.call.data if data is None else data, contrasts, data_name=name)
+
+    # The same quantities as plain arrays, computed when first needed
+
+    @cached_property
+    def _names(self) -> pd.Index:
+        return pd.Index([column.name for column in self.columns])
+
+    @cached_property
+    def _labels(self) -> pd.Index:
+        return self.call.data.index[self.frame.rows] if self.n_dropped else self.call.data.index
+
+    def _by_row(self, values: Vector) -> pd.Series:
+        return pd.Series(values, self._labels.copy(), copy=True)
+
+    @cached_property
+    def _beta(self) -> Vector:
+        beta = np.full(len(self.columns), np.nan)
+        beta[self.solution.kept] = self.solution.beta
+        return beta
+
+    @cached_property
+    def _vcov(self) -> Matrix:
+        kept = self.solution.kept
+        vcov = np.full((len(self.columns), len(self.columns)), np.nan)
+        vcov[np.ix_(kept, kept)] = inference.covariance(self.solution.R, self.sigma)
+        return vcov
+
+    @cached_property
+    def _se(self) -> Vector:
+        return np.sqrt(np.diag(self._vcov))
+
+    def t_tests(self) -> Matrix:
+        """Four rows: β̂, se, t and p, with NaN where a column is aliased."""
+        t = inference.t_values(self._beta, self._se)
+        return np.array([self._beta, self._se, t, inference.t_p_values(t, self.df_residual)])
+
+    @cached_property
+    def _leverage(self) -> Vector:
+        h = inference.leverage(self._X, self.solution.R, self.solution.kept)
+        return np.where(h < 1 - inference.rounding_error(self.solution.R), h, 1)
+
+    @cached_property
+    def _rstandard(self) -> Vector:
+        return inference.standardised_residuals(self.solution.residuals, self._leverage, self.sigma)

@@ -7,7 +7,7 @@ from sys import float_info
 WIDTH = 80
 
 
-def format_numbers(values: Iterable[float], digits: int) -> list[str]:
+def format_numbers(values: Iterable[float], digits: int, scientific: bool = True) -> list[str]:
     """R's format(): enough decimals to show `digits` significant digits of every value, padded to one width.
 
     Scientific notation is used only where it is narrower.
@@ -17,12 +17,12 @@ def format_numbers(values: Iterable[float], digits: int) -> list[str]:
     shapes = [_figures_and_exponent(value, digits) for value in finite]
     decimals = max([0] + [figures - exponent - 1 for figures, exponent in shapes])
     mantissa = max([0] + [figures - 1 for figures, _ in shapes])
-    fixed, scientific = f".{decimals}f", f".{mantissa}e"
+    fixed, exponential = f".{decimals}f", f".{mantissa}e"
 
     def width(style: str) -> int:
         return max((len(format(value, style)) for value in finite), default=0)
 
-    style = fixed if width(fixed) <= width(scientific) else scientific
+    style = exponential if scientific and width(exponential) < width(fixed) else fixed
     texts = [format(value, style) if math.isfinite(value) else _non_finite(value) for value in values]
     widest = max(map(len, texts), default=0)
     return [text.rjust(widest) for text in texts]
@@ -47,8 +47,14 @@ def _non_finite(value: float) -> str:
 
 
 def round_to(value: float, decimals: float) -> float:
-    """R's round()."""
-    return round(float(value), math.floor(decimals + 0.5))
+    """R's round(): the nearer of the two candidates as they are stored, and the even one in a tie."""
+    value, places = float(value), math.floor(decimals + 0.5)
+    if not value or not math.isfinite(value) or abs(places) > 300 or places + math.log10(abs(value)) > 15:
+        return round(value, places)
+    scale = 10.0**places
+    below = math.floor(value * scale)
+    down, up = below / scale, math.ceil(value * scale) / scale
+    return down if value - down < up - value or (value - down == up - value and below % 2 == 0) else up
 
 
 def zap_small(values: Iterable[float], digits: int) -> list[float]:

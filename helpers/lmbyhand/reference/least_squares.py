@@ -6,7 +6,7 @@ X'X is never formed, since that would square the condition number and lose half 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack, norm
+from scipy.linalg import lapack
 
 from lmbyhand.reference.arrays import Matrix, Vector
 
@@ -27,7 +27,7 @@ class Solution:
 
 def least_squares(X: Matrix, y: Vector, intercept: bool) -> Solution:
     """Minimise |y − Xβ|². `intercept` says that the first column of X is all ones."""
-    if len(y) > BLOCK:
+    if len(y) > BLOCK and X.size:
         return condensed_least_squares(X, y, intercept)
     qr = QR(X)
     k = len(qr.kept)
@@ -40,23 +40,26 @@ def least_squares(X: Matrix, y: Vector, intercept: bool) -> Solution:
 class QR:
     """Householder's method: one reflection for each column turns it to zeros below the diagonal."""
 
-    def __init__(self, X: Matrix) -> None:
+    def __init__(self, X: Matrix, tolerance: float = TOLERANCE) -> None:
         A = np.array(X, order="F")
         n, p = A.shape
+        negligible = tolerance * column_lengths(A)
         self.kept: list[int] = []
         self.mirrors: list[Vector] = []
         for j in range(p):
             k = len(self.kept)
-            if k == n or norm(A[k:, j]) <= TOLERANCE * norm(X[:, j]):
+            unexplained = A[k:, j]
+            if k == n or (length := column_lengths(unexplained)) <= negligible[j]:
                 continue
-            length = np.copysign(vector_length(A[k:, j]), A[k, j] or 1)
+            self.kept.append(j)
             if k < n - 1:
-                v = A[k:, j] * (1 / length)
+                length = np.copysign(length, unexplained[0] or 1)
+                # Rows below the last non-zero are left as they are, which makes a triangle quick work.
+                v = unexplained[: unexplained.nonzero()[0][-1] + 1] * (1 / length)
                 v[0] += 1
                 self.mirrors.append(v)
                 reflect(A[k:, j + 1 :], v)
                 A[k, j] = -length
-            self.kept.append(j)
         self.R: Matrix = np.triu(A[: len(self.kept), self.kept])
 
     def rotate(self, y: Vector) -> Vector:
@@ -76,12 +79,15 @@ class QR:
 
 def reflect(A: Matrix, v: Vector) -> None:
     """A ← (I − 2vv'/v'v) A, for a v scaled so that v'v = 2 v[0]."""
-    A -= v[:, None] * (sum_in_order(v[:, None] * A) / v[0])
+    rows, column = A[: len(v)], v[:, None]
+    rows -= column * (sum_in_order(column * rows) / v[0])
 
 
-def vector_length(x: Vector) -> float:
-    scale = 2.0 ** np.frexp(np.abs(x).max())[1]  # a power of two averts overflow and changes no digit
-    return scale * np.sqrt(sum_in_order((x / scale) ** 2))
+def column_lengths(A: Matrix) -> Vector:
+    scale = np.ldexp(
+        0.5, np.frexp(np.abs(A).max(axis=0))[1]
+    )  # a power of two averts overflow and changes no digit
+    return scale * np.sqrt(sum_in_order((A / scale) ** 2))
 
 
 def sum_in_order(A: Matrix) -> Vector:
@@ -107,16 +113,20 @@ def condensed_least_squares(X: Matrix, y: Vector, intercept: bool) -> Solution:
     blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
 
     def centred(rows: slice) -> Matrix:
-        return np.vstack([X[rows].T, y[rows]]).T - centre
+        block = np.empty((len(y[rows]), p + 1), order="F")
+        np.subtract(X[rows], centre[:p], out=block[:, :p])
+        block[:, p] = y[rows] - centre[p]
+        return block
 
     triangle = np.zeros((p + 1, p + 1), order="F")
     for rows in blocks:
         triangle = lapack.dtpqrt(0, min(p + 1, 8), triangle, centred(rows), overwrite_b=True)[0]
-    triangle[0] += triangle[0, 0] * centre
+    triangle[0] += triangle[0, 0] * centre  # undo the centring, which touched only the intercept's row
 
     qr = QR(triangle[:, :p])
     effects = qr.rotate(triangle[:, p])[: len(qr.kept)]
     beta = back_substitute(qr.R, effects)
+    # y − Xβ from the centred columns, where the intercept's only work is to make the residuals sum to 0.
     weights = np.zeros(p + 1)
     weights[qr.kept], weights[p] = -beta, 1
     weights[0] *= not intercept

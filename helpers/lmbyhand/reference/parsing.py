@@ -3,10 +3,20 @@
 import json
 import re
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from lmbyhand.errors import FormulaError
-from lmbyhand.reference.expressions import BINARY, SYNTACTIC_NAME, UNARY, Call, Constant, Expression, Name, number
+from lmbyhand.reference.expressions import (
+    BINARY,
+    SYNTACTIC_NAME,
+    UNARY,
+    Call,
+    Constant,
+    Expression,
+    Name,
+    number,
+)
 
 TOKEN = re.compile(
     rf"""(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?L?)
@@ -16,6 +26,8 @@ TOKEN = re.compile(
        | (?P<symbol>%[^%\s]*%|\*\*|<-|::|&&|\|\||[<>=!]=|\S)""",
     re.VERBOSE,
 )
+# Python's stack holds a tree of this size.
+MAX_OPERATORS, MAX_DEPTH = 300, 30
 CONSTANTS = {"TRUE": True, "FALSE": False, "NA": float("nan"), "Inf": float("inf")}
 
 
@@ -30,6 +42,14 @@ END = Token("end", "")
 @lru_cache(maxsize=256)
 def parse(formula: str) -> Expression:
     parser = Parser(formula)
+    depth = accumulate((token.text == "(") - (token.text == ")") for token in parser.tokens)
+    if (
+        sum(token.text in BINARY or token.text in ("**", "!") for token in parser.tokens) > MAX_OPERATORS
+        or max(depth) > MAX_DEPTH
+    ):
+        raise FormulaError(
+            f"A formula can have at most {MAX_OPERATORS} operators, in brackets {MAX_DEPTH} deep."
+        )
     expression = parser.expression()
     if parser.next != END:
         raise parser.unexpected()

@@ -23,6 +23,22 @@ STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
 LEGEND = "---\nSignif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1"
 
 
+def estimate_block(names: Sequence[str], beta: Iterable[float]) -> str:
+    """The estimates alone, as a fit prints them."""
+    if len(names) == 0:
+        return "No coefficients"
+    texts = [text.replace("NaN", " NA") for text in format_numbers(beta, DIGITS)]
+    return "Coefficients:\n" + format_vector(names, texts, gap=2)
+
+
+def tail_percentages(level: float) -> list[str]:
+    """The headings of an interval's two bounds: 2.5 % and 97.5 %."""
+    tail = (1 - level) / 2
+    return [
+        f"{text.strip()} %" for text in format_numbers([100 * tail, 100 * (1 - tail)], 3, scientific=False)
+    ]
+
+
 def residual_block(residuals: ArrayLike, df_residual: int, labels: Iterable[object] | None = None) -> str:
     """Five numbers or, with five degrees of freedom or fewer, every residual under its row's label."""
     e = np.asarray(residuals, dtype=float)
@@ -39,7 +55,9 @@ def five_number_block(five_numbers: Iterable[float]) -> str:
     return "Residuals:\n" + format_vector(["Min", "1Q", "Median", "3Q", "Max"], texts)
 
 
-def coefficient_block(names: Sequence[str], beta: ArrayLike, se: ArrayLike, t: ArrayLike, p: ArrayLike) -> str:
+def coefficient_block(
+    names: Sequence[str], beta: ArrayLike, se: ArrayLike, t: ArrayLike, p: ArrayLike
+) -> str:
     """The coefficient table with its stars. An estimate of NaN marks an aliased column."""
     if len(names) == 0:
         return "No Coefficients"
@@ -58,8 +76,9 @@ def coefficient_cells(beta: ArrayLike, se: ArrayLike, t: ArrayLike, p: ArrayLike
     decimals = max(1, DIGITS - 1 - math.floor(math.log10(smallest)))
     texts = format_numbers([round_to(x, decimals) for x in both], DIGITS)
     texts += format_numbers([round_to(x, DIGITS - 1) for x in numbers[2]], DIGITS)
-    texts += ["NaN" if math.isnan(x) else s for x, s in zip(numbers[3], format_p_values(numbers[3].tolist(), DIGITS - 1), strict=True)]
+    texts += format_p_values(numbers[3].tolist(), DIGITS - 1)
     cells = np.array(texts, dtype=object).reshape(numbers.shape)
+    cells[np.isnan(numbers)] = "NaN"
     cells[:, np.isnan(numbers[0])] = "NA"
     return dict(zip(COEFFICIENT_COLUMNS, cells.tolist(), strict=True))
 
@@ -100,17 +119,19 @@ def f_line(f: float, numdf: int, dendf: int, p: float) -> str:
     )
 
 
-def anova_table(names: Sequence[str], columns: Mapping[str, Collection[float]]) -> str:
-    """An analysis of variance, from columns under R's headings. NaN is left blank."""
+def anova_table(names: Sequence[str], columns: Mapping[str, Collection[float | None]]) -> str:
+    """An analysis of variance, from columns under R's headings. None is left blank."""
     cells = {}
     for heading, values in columns.items():
-        known = [float(x) for x in values if not math.isnan(x)]
+        known = [float(x) for x in values if x is not None]
         if heading == "Pr(>F)":
-            texts = format_p_values(known, DIGITS)
+            texts = [text.replace("NA", "NaN") for text in format_p_values(known, DIGITS)]
         elif heading in ("F", "F value"):
             texts = format_numbers([round_to(x, DIGITS) for x in known], DIGITS + 1)
         else:
-            texts = format_numbers(zap_small(known, DIGITS + 1), DIGITS + 1)
+            texts = format_numbers(
+                known if heading.endswith("Df") else zap_small(known, DIGITS + 1), DIGITS + 1
+            )
         remaining = iter(texts)
-        cells[heading] = ["" if math.isnan(x) else next(remaining) for x in values]
-    return starred_table(names, cells, list(columns.get("Pr(>F)", [])))
+        cells[heading] = ["" if x is None else next(remaining) for x in values]
+    return starred_table(names, cells, np.array(list(columns.get("Pr(>F)", [])), dtype=float))

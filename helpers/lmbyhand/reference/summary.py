@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+import pandas as pd
 
 from lmbyhand.reference import inference, printout
+from lmbyhand.reference.caution import warn
 
 if TYPE_CHECKING:
     from lmbyhand.reference.fit import Fit
@@ -26,33 +28,42 @@ class FStatistic(float):
 class Summary:
     """Prints as R's summary(lm(...)) does. Without an intercept, R² and F compare the model with y = 0."""
 
+    @inference.quietly
     def __init__(self, fit: "Fit") -> None:
         self._fit = fit
         self.sigma = fit.sigma
-        intercept = int(fit.terms.intercept)
-        n, k, rss = fit.nobs, fit.rank, np.float64(fit.rss)
-        ess = np.sum(fit.solution.effects[intercept:] ** 2)
-        self.r_squared = self.adj_r_squared = 0.0
-        self.f_statistic = FStatistic(np.nan, 0, n - k)
+        n, k, intercept = fit.nobs, fit.rank, int(fit.terms.intercept)
+        fitted = fit.frame.y - fit.solution.residuals
+        ess = np.float64(inference.sum_of_squares(fitted - fitted.mean() if intercept else fitted))
+        rss = np.float64(fit.rss)
+        if np.square(fit.sigma) < 1e-30 * inference.sum_of_squares(fitted) / n:
+            warn("This is an essentially perfect fit: its residuals and tests are only rounding error.")
+
+        r_squared = adj_r_squared = 0.0
+        f = np.nan
         if k > intercept:
-            with np.errstate(all="ignore"):
-                r_squared = ess / (ess + rss)
-                self.r_squared = float(r_squared)
-                self.adj_r_squared = float(1 - (1 - r_squared) * (n - intercept) / (n - k))
-                self.f_statistic = FStatistic(ess / (k - intercept) / (rss / (n - k)), k - intercept, n - k)
-        self.f_p_value = float(inference.f_p_values(self.f_statistic, k - intercept, n - k))
+            r_squared = ess / (ess + rss)
+            adj_r_squared = 1 - (1 - r_squared) * (np.float64(n - intercept) / (n - k))
+            f = (ess / (k - intercept)) / (rss / (n - k))
+        self.r_squared, self.adj_r_squared = float(r_squared), float(adj_r_squared)
+        self.f_statistic = FStatistic(f, k - intercept, n - k)
+        self.f_p_value = float(inference.f_p_values(f, k - intercept, n - k))
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return self._fit.table
 
     def __repr__(self) -> str:
         fit, f = self._fit, self.f_statistic
+        labels = fit.row_names(list(range(fit.nobs))) if fit.df_residual <= 5 else None
         closing = [printout.sigma_lines(fit.sigma, fit.df_residual, fit.n_dropped)]
         if f.numdf:
             closing.append(printout.r_squared_line(self.r_squared, self.adj_r_squared))
             closing.append(printout.f_line(f, f.numdf, f.dendf, self.f_p_value))
-        table = fit.table
         blocks = [
             f"Call:\n{fit.call}",
-            printout.residual_block(fit.solution.residuals, fit.df_residual, fit.residuals.index),
-            printout.coefficient_block(list(table.index), *table.to_numpy().T),
+            printout.residual_block(fit.solution.residuals, fit.df_residual, labels),
+            printout.coefficient_block([column.name for column in fit.columns], *fit.t_tests()),
             "\n".join(closing),
         ]
         return "\n" + "\n\n".join(blocks) + "\n"

@@ -1,16 +1,28 @@
 """The algebra of a formula: y ~ a * b means the terms a, b and a:b."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
+from itertools import repeat
 from typing import TypeAlias
 
 from lmbyhand.errors import FormulaError
-from lmbyhand.reference.expressions import BINARY, UNARY, Call, Constant, Expression, Name, deparse, names_in, number
+from lmbyhand.reference.expressions import (
+    BINARY,
+    UNARY,
+    Call,
+    Constant,
+    Expression,
+    Name,
+    deparse,
+    names_in,
+    number,
+)
 from lmbyhand.reference.parsing import parse
 
 Term: TypeAlias = frozenset[int]  # positions in Terms.variables
 DOT = Name(".")
+MAX_TERMS = 500
 
 
 @dataclass(frozen=True)
@@ -25,7 +37,10 @@ class Terms:
 
     def simplified(self) -> Call:
         """The same model, with every term spelled out."""
-        products = [joined(":", [self.variables[i] for i in sorted(term)]) for term in self.terms]
+        products = [
+            joined(":", [bracketed(self.variables[i], BINARY[":"]) for i in sorted(term)])
+            for term in self.terms
+        ]
         right = joined("+", products or [number(1)])
         if not self.intercept:
             right = Call("-", (right, number(1)))
@@ -38,18 +53,30 @@ def joined(operator: str, operands: Iterable[Expression]) -> Expression:
 
 def read_formula(text: str) -> Call:
     if not isinstance(text, str):
-        raise FormulaError(f"The formula comes first, in quotes, as in lm('y ~ x', data); got {type(text).__name__}.")
+        raise FormulaError(
+            f"The formula comes first, in quotes, as in lm('y ~ x', data); got {type(text).__name__}."
+        )
     formula = parse(text)
     if not isinstance(formula, Call) or formula.function != "~":
         raise FormulaError(f"The formula {text!r} has no ~ between the response and the covariates.")
     return formula
 
 
-def expand(formula: Call, columns: Sequence[str]) -> Terms:
+def expand(formula: Call, columns: Iterable[str]) -> Terms:
     """Expand a formula into its terms. A dot stands for each of `columns` that the response does not use."""
     if len(formula.arguments) == 1:
         raise FormulaError(f"The formula {deparse(formula)!r} has no response before the ~.")
     response, right = formula.arguments
+    if isinstance(response, Call) and response.function == "~":
+        raise FormulaError(f"The formula {deparse(formula)!r} has more than one ~.")
+    if DOT.text in names_in(response):
+        raise FormulaError("A dot can stand for the response only in update(); name the response.")
+    if DOT.text in names_in(right):
+        used = set(names_in(response))
+        others = [Name(column) for column in columns if column not in used]
+        check_count(len(others))
+        right = replace_dot(right, joined("+", others or [number(1)]))
+        formula = Call("~", (response, right))
     positions = {response: 0}
     intercept = True
 
@@ -59,16 +86,15 @@ def expand(formula: Call, columns: Sequence[str]) -> Terms:
     def visit(node: Expression, adding: bool) -> list[Term]:
         nonlocal intercept
         match node:
-            case Name("."):
-                used = set(names_in(response))
-                return [variable(Name(column)) for column in columns if column not in used]
             case Constant(0 | 1 as value):
                 intercept = bool(value) == adding
                 return []
             case Constant(str(), text):
                 raise FormulaError(f"{text} is text, not a column; put a name in `backquotes` or in none.")
             case Constant(_, text):
-                raise FormulaError(f"The number {text} can't be a term; arithmetic goes inside I(), as in I(2 * x).")
+                raise FormulaError(
+                    f"The number {text} can't be a term; arithmetic goes inside I(), as in I(2 * x)."
+                )
             case Call("(" | "+", (inner,)):
                 return visit(inner, adding)
             case Call("-", (inner,)):
@@ -92,7 +118,9 @@ def expand(formula: Call, columns: Sequence[str]) -> Terms:
             case Call("~", _):
                 raise FormulaError(f"The formula {deparse(formula)!r} has more than one ~.")
             case Call("|", _):
-                raise FormulaError(f"{deparse(node)} is not supported: lm has no random effects, and 'or' goes in I().")
+                raise FormulaError(
+                    f"{deparse(node)} is not supported: lm has no random effects, and 'or' goes in I()."
+                )
         return [variable(node)]
 
     terms = [term for term in visit(right, adding=True) if term != {0}]
@@ -111,7 +139,14 @@ def combine(operator: str, left: list[Term], right: list[Term]) -> list[Term]:
             terms = left + combine("%in%", right, left)
         case _:
             terms = [a.union(*right) for a in left]
-    return list(dict.fromkeys(terms))
+    terms = list(dict.fromkeys(terms))
+    check_count(len(terms))
+    return terms
+
+
+def check_count(count: int) -> None:
+    if count > MAX_TERMS:
+        raise FormulaError(f"The formula expands to more than {MAX_TERMS} terms, which is the limit.")
 
 
 def updated(old: Terms, text: str) -> Call:
@@ -122,11 +157,23 @@ def updated(old: Terms, text: str) -> Call:
     return expand(Call("~", (response, replace_dot(right, old_right))), []).simplified()
 
 
+def bracketed(node: Expression, binding: int) -> Expression:
+    """In brackets, if an operator that binds this tightly would otherwise pull it apart."""
+    return Call("(", (node,)) if binding_of(node, binding) < binding else node
+
+
+def binding_of(node: Expression, default: int) -> int:
+    if not isinstance(node, Call):
+        return default
+    return (BINARY if len(node.arguments) == 2 else UNARY).get(node.function, default)
+
+
 def replace_dot(node: Expression, meaning: Expression, binding: int = 0) -> Expression:
     if node == DOT:
-        looser = isinstance(meaning, Call) and BINARY.get(meaning.function, binding) < binding
-        return Call("(", (meaning,)) if looser else meaning
+        return bracketed(meaning, binding)
     if not isinstance(node, Call):
         return node
-    binding = (BINARY if len(node.arguments) == 2 else UNARY).get(node.function, 0)
-    return Call(node.function, tuple(replace_dot(a, meaning, binding) for a in node.arguments), node.keywords)
+    # a - (b + c) needs its brackets, although + and - bind equally.
+    binding = binding_of(node, 0) + (node.function == "-")
+    arguments = map(replace_dot, node.arguments, repeat(meaning), repeat(binding))
+    return Call(node.function, tuple(arguments), node.keywords)

@@ -4,6 +4,7 @@ Numbers are plain float arrays, with NaN where they are missing.
 """
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -15,17 +16,26 @@ from lmbyhand.reference.arrays import Indices, Matrix, Vector
 from lmbyhand.reference.formatting import format_number
 
 
+Kind: TypeAlias = Literal["factor", "ordered", "text", "logical"]
+
+
 @dataclass(frozen=True)
 class Factor:
     codes: Indices  # each row's position in `levels`, or -1 where it is missing
     levels: list[str]
-    kind: Literal["factor", "ordered", "text", "logical"] = "factor"
+    kind: Kind = "factor"
 
     def with_levels(self, levels: list[str]) -> "Factor":
         """The same values under other levels. A value that is not among them becomes missing."""
+        if levels == self.levels:
+            return self
         position = {level: i for i, level in enumerate(levels)}
         recoded = np.array([position.get(level, -1) for level in self.levels] + [-1], dtype=np.int32)
         return Factor(recoded[self.codes], levels, self.kind)
+
+    def labels(self) -> list[str]:
+        """The values that are not missing, as text."""
+        return [self.levels[code] for code in self.codes if code >= 0]
 
     def used_levels(self) -> list[str]:
         used = np.zeros(len(self.levels) + 1, dtype=bool)
@@ -49,6 +59,28 @@ def logical(values: Vector) -> Factor:
     return Factor(np.where(np.isnan(values), -1, values != 0).astype(np.int8), ["FALSE", "TRUE"], "logical")
 
 
+def text(values: Sequence[str] | np.ndarray) -> Factor:
+    codes, found = pd.factorize(np.asarray(values, dtype=object))
+    return Factor(codes, found.tolist(), "text").with_levels(sorted(found, key=dictionary_order))
+
+
+def as_factor(values: Vector) -> Factor:
+    codes, found = pd.factorize(values, sort=True)
+    return labelled(codes, found.tolist(), "factor")
+
+
+def labelled(codes: Indices, values: list[object], kind: Kind) -> Factor:
+    """Values that are written alike, such as 0.3 and 0.1 + 0.2, are one level."""
+    names = [level_name(value) for value in values]
+    return Factor(codes, names, kind).with_levels(list(dict.fromkeys(names)))
+
+
+def length(variable: Variable) -> int:
+    if isinstance(variable, Factor):
+        return len(variable.codes)
+    return len(variable.matrix if isinstance(variable, Basis) else variable)
+
+
 def is_missing(variable: Variable) -> np.ndarray:
     if isinstance(variable, Factor):
         return variable.codes < 0
@@ -66,29 +98,48 @@ def from_column(column: pd.Series) -> Variable:
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = column.array
         assert isinstance(values, pd.Categorical)
-        levels = [level_name(level) for level in values.categories.tolist()]
-        return Factor(values.codes, levels, "ordered" if values.ordered else "factor")
+        return labelled(values.codes, values.categories.tolist(), "ordered" if values.ordered else "factor")
     kind = column.dtype.kind
     if kind == "O":
-        inferred = pd.api.types.infer_dtype(column)
-        kind = {"boolean": "b", "string": "U"}.get(inferred, inferred)
-    if kind in ("f", "i", "u", "b", "floating", "integer", "mixed-integer-float", "decimal", "empty"):
-        numbers = column.to_numpy(dtype=float, **({} if column.dtype == float else {"na_value": np.nan}))
+        kind = object_kind(column)
+    if kind in "fiub":
+        numbers = column.to_numpy(float) if column.dtype == float else column.to_numpy(float, na_value=np.nan)
         return logical(numbers) if kind == "b" else numbers
     if kind == "U":
-        codes, found = pd.factorize(column)
-        text = Factor(codes, found.tolist(), "text")
-        return text.with_levels(sorted(text.levels, key=dictionary_order))
-    if kind in ("M", "m", "date", "datetime", "time", "timedelta", "period"):
+        return text(np.asarray(column.array))
+    if kind in "Mm":
         raise DataError(f"Column {column.name!r} holds dates or times; turn it into a number, such as days.")
     raise DataError(f"Column {column.name!r} is neither all numbers nor all text; make it one or the other.")
+
+
+def object_kind(column: pd.Series) -> str:
+    """NumPy's letter for the kind of Python object that a column holds."""
+    match pd.api.types.infer_dtype(column):
+        case "string":
+            return "U"
+        case "boolean":
+            return "b"
+        case "floating" | "integer" | "mixed-integer-float" | "integer-na" | "decimal":
+            return "f"
+        case "date" | "datetime" | "time" | "timedelta" | "period":
+            return "M"
+    return "f" if column.isna().all() else "O"
+
+
+def listed(levels: Sequence[str], most: int = 8) -> str:
+    """Some levels, for an error message."""
+    return ", ".join(map(repr, levels[:most])) + (
+        f" and {len(levels) - most} more" if len(levels) > most else ""
+    )
 
 
 def level_name(value: object) -> str:
     """A value as R writes it: 4 rather than 4.0, and TRUE rather than True."""
     if isinstance(value, bool):
         return str(value).upper()
-    return format_number(value, 15) if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else format_number(value, 15)
+    return str(value)
 
 
 PUNCTUATION = "\t\n _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"

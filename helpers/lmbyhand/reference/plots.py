@@ -1,0 +1,162 @@
+"""The four diagnostic panels, with the points, smoothers and labels of R's plot(fit, which = 1:4)."""
+
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from scipy.special import ndtri
+
+from lmbyhand.errors import DataError
+from lmbyhand.reference.arrays import Vector
+from lmbyhand.reference.expressions import column_name
+from lmbyhand.reference.smoothing import lowess
+
+if TYPE_CHECKING:
+    from lmbyhand.reference.fit import Fit
+
+# From Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, VERMILION, GREY = "#0072B2", "#D55E00", "#555555"
+LABELLED = 3
+# Beyond this many rows, hidden points are not drawn and the smoother sees an evenly spaced sample.
+MANY = 10_000
+GRID = 250
+
+
+class Panels(Figure):
+    def _repr_mimebundle_(self, **_: object) -> None:
+        # Jupyter shows a cell's value and then every open figure, which would be this one twice.
+        plt.close(self)
+
+
+def diagnostic_panels(fit: "Fit") -> Figure:
+    fitted, e = fit.fitted.to_numpy(), fit.residuals.to_numpy()
+    r, cook = fit.rstandard.to_numpy(), fit.cooks_distance.to_numpy()
+    if np.isnan(r).all():
+        raise DataError("The fit passes through every row, so there are no residuals to plot.")
+    response = shorten(column_name(fit.terms.variables[0]), 30, placeholder="…")
+    root_r, quantiles = np.sqrt(np.abs(r)), normal_scores(r)
+    row = fit.frame.rows + 1.0
+
+    # Its own white background keeps the figure legible on a dark page.
+    with plt.style.context(["default", {"font.size": 9, "text.parse_math": False}]):
+        figure = plt.figure(figsize=(9, 7), layout="constrained", FigureClass=Panels)
+        mean, normal, spread, influence = figure.subplots(2, 2).flat
+        figure.suptitle(shorten(fit.formula, 100, placeholder=" …"))
+
+        mean.set(title="Residuals vs Fitted", xlabel=f"Fitted values of {response}", ylabel="Residuals")
+        mean.axhline(0, color=GREY, linestyle=":", linewidth=1)
+        draw_points(mean, fitted, e)
+        draw_smoother(mean, fitted, e)
+
+        normal.set(title="Normal Q-Q", xlabel="Theoretical quantiles", ylabel="Standardised residuals")
+        draw_points(normal, quantiles, r)
+        draw_quartile_line(normal, r)
+
+        spread.set(title="Scale-Location", xlabel=mean.get_xlabel(), ylabel="√|Standardised residuals|")
+        draw_points(spread, fitted, root_r)
+        draw_smoother(spread, fitted, root_r)
+
+        influence.set(title="Cook's distance", xlabel="Row of the table, from 1", ylabel="Cook's distance")
+        influence.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        draw_spikes(influence, row, cook)
+
+        panels = {mean: (fitted, e), normal: (quantiles, r), spread: (fitted, root_r), influence: (row, cook)}
+        for axes in panels:
+            axes.margins(y=0.1)
+        spread.set_ylim(bottom=0)
+        influence.set_ylim(bottom=0)
+        for axes, (x, y) in panels.items():
+            label_extremes(axes, x, y, fit)
+        figure.supxlabel(footnote(fit, hidden=np.isnan(r).sum()), fontsize=8, color=GREY)
+    return figure
+
+
+def normal_scores(r: Vector) -> Vector:
+    """Where each value would be expected to fall, given its rank, in a standard normal sample."""
+    n = np.isfinite(r).sum()
+    offset = 3 / 8 if n <= 10 else 1 / 2
+    scores = np.full(len(r), np.nan)
+    scores[np.argsort(r)[:n]] = ndtri((np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset))
+    return scores
+
+
+def draw_points(axes: Axes, x: Vector, y: Vector) -> None:
+    x, y = x[np.isfinite(y)], y[np.isfinite(y)]
+    size, alpha = (4.5, 0.8) if len(x) < 500 else (2.5, 0.4)
+    if len(x) > MANY:
+        # One point for each cell of a fine grid: the outline and every stray point survive.
+        owner = np.full((GRID + 1, GRID + 1), -1)
+        owner[grid_cell(x), grid_cell(y)] = np.arange(len(x))
+        x, y = x[owner[owner >= 0]], y[owner[owner >= 0]]
+    axes.plot(
+        x, y, "o", color=BLUE, markersize=size, markeredgewidth=0, alpha=alpha, rasterized=len(x) > 5000
+    )
+
+
+def grid_cell(x: Vector) -> np.ndarray:
+    return ((x - x.min()) / (np.ptp(x) or 1) * GRID).astype(int)
+
+
+def draw_smoother(axes: Axes, x: Vector, y: Vector) -> None:
+    rows = np.flatnonzero(np.isfinite(y))
+    if len(rows) > MANY:
+        rows = rows[np.argsort(x[rows])][np.linspace(0, len(rows) - 1, MANY).astype(int)]
+    axes.plot(*lowess(x[rows], y[rows]), color=VERMILION, linewidth=1.8)
+
+
+def draw_quartile_line(axes: Axes, r: Vector) -> None:
+    (x1, x3), (y1, y3) = ndtri([0.25, 0.75]), np.nanquantile(r, [0.25, 0.75])
+    axes.axline((x1, y1), (x3, y3), color=GREY, linestyle="--", linewidth=1)
+
+
+def draw_spikes(axes: Axes, x: Vector, y: Vector) -> None:
+    # Of many spikes side by side, only the tallest can be seen.
+    starts = np.arange(0, len(x), 1 if len(x) <= MANY else len(x) // (4 * GRID))
+    axes.vlines(x[starts], 0, np.maximum.reduceat(np.nan_to_num(y), starts), color=BLUE, linewidth=1)
+
+
+def label_extremes(axes: Axes, x: Vector, y: Vector, fit: "Fit") -> None:
+    """Name the rows furthest from 0, on the side that faces the middle, and never one label on another."""
+    size = np.nan_to_num(np.abs(y), nan=-1)
+    count = min(LABELLED, int((size >= 0).sum()))
+    extremes = np.argpartition(-size, count - 1)[:count]
+    extremes = extremes[np.argsort(-y[extremes])].tolist()
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    placed: list[tuple[float, float]] = []
+    for i, name in zip(extremes, fit.row_names(extremes), strict=True):
+        # Positions are fractions of the panel's width and height.
+        across, up = (x[i] - left) / (right - left), (y[i] - bottom) / (top - bottom)
+        height = min(
+            [up] + [other - 0.05 for near, other in placed if abs(near - across) < 0.025 * len(name) + 0.06]
+        )
+        placed.append((across, height))
+        axes.annotate(
+            name,
+            (x[i], y[i]),
+            (across + (0.025 if across < 0.5 else -0.025), height),
+            textcoords="axes fraction",
+            horizontalalignment="left" if across < 0.5 else "right",
+            verticalalignment="center",
+            fontsize=8,
+            arrowprops={
+                "arrowstyle": "-",
+                "color": GREY,
+                "linewidth": 0.5,
+                "shrinkA": 0,
+                "relpos": (across > 0.5, 0.5),
+            },
+            in_layout=False,
+        )
+
+
+def footnote(fit: "Fit", hidden: int) -> str:
+    notes = ["Solid curves are lowess smoothers."]
+    if fit.rows_are_numbered:
+        notes.append("Labels count rows from 1, as R does: row 1 is iloc[0].")
+    if hidden:
+        notes.append(f"Rows with leverage 1 ({hidden}) appear only in the first panel.")
+    return " ".join(notes)
