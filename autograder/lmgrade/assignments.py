@@ -1,17 +1,20 @@
 """Adding an assignment: its masters in source/, its cells in the gradebook, its handout in release/."""
 
 import json
-import shutil
 from collections.abc import Mapping
 from datetime import datetime
+from pathlib import Path
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbgrader import api
 from nbgrader.utils import compute_checksum, is_grade, is_locked, is_solution, is_task
 
 from lmbyhand.errors import InputError
-from lmbyhand.marking.cells import id_of, points_of
+from lmbyhand.files import write_atomically
+from lmbyhand.marking.cells import id_of, is_answer, is_graded, points_of
+from lmbyhand.marking.handouts import enclose_blank
 from lmbyhand.marking.reading import read_notebook, write_notebook
+from lmbyhand.paths import shipped
 from lmgrade import tables
 from lmgrade.course import Course
 from lmgrade.fingerprint import files_in
@@ -29,11 +32,11 @@ def add_assignment(
     folder_name(name, "an assignment's name")
     for notebook, master in masters.items():
         write_notebook(master, course.source(name) / f"{notebook}.ipynb")
-    handouts = register(course, name)
+    register(course, name)
     if due:
         set_due(course, name, due)
     if release:
-        write_release(course, name, handouts)
+        write_release(course, name)
 
 
 def set_due(course: Course, assignment: str, due: datetime | None) -> None:
@@ -41,37 +44,60 @@ def set_due(course: Course, assignment: str, due: datetime | None) -> None:
         gradebook.find_assignment(assignment).duedate = tables.stored(due)
 
 
-def handout(master: NotebookNode) -> NotebookNode:
-    """The students' version: the steps of `nbgrader generate_assignment` that need no gradebook."""
+def read_master(path: Path) -> NotebookNode:
+    """A source notebook, with ids that tell its cells apart."""
+    master, seen = read_notebook(path), set()
+    for place, cell in enumerate(master.cells):
+        if (is_graded(cell) or is_answer(cell) or is_locked(cell)) and not id_of(cell):
+            raise InputError(f"Cell {place + 1} of {path} is locked or graded, but has no grade_id.")
+        if id_of(cell) and ("grade_id", id_of(cell)) in seen:
+            raise InputError(f"Two cells of {path} have the grade_id {id_of(cell)!r}.")
+        if "id" not in cell or ("id", cell.id) in seen:
+            cell.id = f"cell-{place}"
+        seen |= {("grade_id", id_of(cell)), ("id", cell.id)}
+    return master
+
+
+def handout(master: NotebookNode, hide: bool = False) -> NotebookNode:
+    """The students' version. With `hide`, hidden tests and marking schemes are taken out as well."""
     from nbgrader import preprocessors
 
     from lmbyhand.release import CODE_STUB
 
-    for step in (
-        preprocessors.LockCells(),
-        preprocessors.ClearSolutions(code_stub={"python": CODE_STUB}),
-        preprocessors.ComputeChecksums(),
-    ):
-        master, _ = step.preprocess(master, {})
-    return master
+    steps = [preprocessors.LockCells(), preprocessors.ClearSolutions(code_stub={"python": CODE_STUB})]
+    if hide:
+        steps += [preprocessors.ClearHiddenTests(), preprocessors.ClearMarkScheme()]
+    notebook = from_dict(master)
+    try:
+        for step in (*steps, preprocessors.ComputeChecksums()):
+            notebook, _ = step.preprocess(notebook, {})
+    except (RuntimeError, ValueError, KeyError) as error:
+        raise InputError(f"nbgrader can't make the students' version of a master: {error}") from None
+    return notebook
 
 
-def write_release(course: Course, assignment: str, handouts: Mapping[str, NotebookNode]) -> None:
-    source, release = course.source(assignment), course.release(assignment)
+def write_release(course: Course, assignment: str) -> None:
+    """Write release/ASSIGNMENT: the students' notebooks, and every other file of source/ASSIGNMENT."""
+    source, target = course.source(assignment), course.release(assignment)
     for path in files_in(source):
         if path.suffix != ".ipynb":
-            (release / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, release / path.relative_to(source))
-    for name, notebook in handouts.items():
-        write_notebook(notebook, release / f"{name}.ipynb")
+            write_atomically(target / path.relative_to(source), path.read_bytes())
+    for path in course.masters(assignment).values():
+        master, published = read_master(path), shipped("solutions") / path.name
+        notebook = handout(master, hide=True)
+        if not published.is_file() or read_notebook(published).cells != master.cells:
+            enclose_blank(notebook)
+        write_notebook(notebook, target / path.name)
 
 
-def register(course: Course, assignment: str) -> dict[str, NotebookNode]:
-    """Bring the gradebook into line with the masters, and return the students' version of each.
+def register(course: Course, assignment: str, handouts: Mapping[str, NotebookNode] | None = None) -> None:
+    """Bring the gradebook into line with the masters.
 
     nbgrader's SaveCells commits for each cell, and refuses to add one once there are submissions.
     """
-    handouts = {name: handout(read_notebook(path)) for name, path in course.masters(assignment).items()}
+    handouts = handouts or {
+        name: handout(read_master(path)) for name, path in course.masters(assignment).items()
+    }
     with course.gradebook() as gradebook, gradebook.db.no_autoflush:
         db = gradebook.db
         entry = db.query(api.Assignment).filter_by(name=assignment).one_or_none() or api.Assignment(
@@ -88,7 +114,6 @@ def register(course: Course, assignment: str) -> dict[str, NotebookNode]:
             db.add(notebook)
             notebook.kernelspec = json.dumps(student_version.metadata.get("kernelspec", {}))
             _register_cells(gradebook, notebook, student_version.cells)
-    return handouts
 
 
 def _register_cells(gradebook: api.Gradebook, notebook: api.Notebook, cells: list[NotebookNode]) -> None:

@@ -12,6 +12,9 @@ from nbgrader.utils import parse_utc
 from sqlalchemy import URL, select
 
 from lmbyhand.errors import InputError
+from lmbyhand.marking.reading import read_notebook
+from lmbyhand.marking.recognising import Recogniser
+from lmbyhand.paths import shipped
 from lmgrade import tables
 from lmgrade.roster import Student, folder_name
 from lmgrade.settings import FILE_NAME, Settings, read_settings
@@ -92,6 +95,13 @@ class Course:
     def assignment(self, typed: str) -> str:
         """The assignment that was meant: its name, its folder, its notebook, or its chapter's number."""
         return pick(typed, self.assignments(), "assignment")
+
+    def recogniser(self, assignment: str | None = None) -> Recogniser:
+        """It knows the shipped chapters too, so as to name one that the course does not set."""
+        paths = {path.stem: path for path in shipped("solutions").glob("*.ipynb")}
+        for each in sorted(self.assignments(), key=lambda name: name == assignment):
+            paths |= self.masters(each)
+        return Recogniser({name: read_notebook(path) for name, path in paths.items()})
 
     def submitters(self, assignment: str) -> list[str]:
         """The ids of the students who have a folder for this assignment in submitted/."""

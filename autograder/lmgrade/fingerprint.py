@@ -1,10 +1,12 @@
 """Telling whether a mark is still that of the files as they are now."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path
 
 from lmgrade.course import TIMESTAMP, Course
+from lmgrade.exams import marking as exams
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -25,15 +27,20 @@ def fingerprints(course: Course, assignment: str) -> Callable[[str], str]:
     settings = course.settings
     common = f"{settings.cell_seconds:g} {settings.memory_mb:g} {settings.disk_mb:g}"
     common += _digest(course.source(assignment))
-    return lambda student: sha256(
-        (common + _digest(course.submitted(assignment, student))).encode()
-    ).hexdigest()
+    is_exam = exams.is_exam(course.root, assignment)
+
+    def fingerprint(student: str) -> str:
+        paper = exams.fingerprint(course.root, assignment, student) if is_exam else ""
+        return sha256((common + paper + _digest(course.submitted(assignment, student))).encode()).hexdigest()
+
+    return fingerprint
 
 
 def _digest(folder: Path) -> str:
     digest = sha256()
     for path in files_in(folder):
         if path.name != TIMESTAMP:
-            with path.open("rb") as file:
-                digest.update(bytes(path.relative_to(folder)) + file_digest(file, "sha256").digest())
+            digest.update(bytes(path.relative_to(folder)))
+            with suppress(PermissionError), path.open("rb") as file:
+                digest.update(file_digest(file, "sha256").digest())
     return digest.hexdigest()

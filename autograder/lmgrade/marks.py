@@ -1,4 +1,4 @@
-"""The marks as they stand. Lateness and weights are applied here, so they are right whenever they were set."""
+"""The marks as they stand. Lateness and weights are applied here, so it never matters when they were set."""
 
 import math
 from collections import defaultdict
@@ -104,21 +104,23 @@ def read_marks(course: Course, assignment: str, only: Collection[str] | None = N
     """An assignment's marks, for the whole class or only for the students with these ids."""
     submitters = set(course.submitters(assignment))
     roster = {id: Student(id) for id in submitters} | {student.id: student for student in course.students()}
-    fingerprint = fingerprints(course, assignment)
+    notebooks, fingerprint = course.masters(assignment), fingerprints(course, assignment)
     with course.gradebook() as gradebook:
-        book = _Book(gradebook, assignment)
+        book = _Book(gradebook, assignment, only)
         items = read_items(course, gradebook, assignment)
     sheet = Sheet(assignment, book.due, items, [])
     for id in sorted(roster.keys() if only is None else roster.keys() & set(only)):
         result = Result(roster[id], State.NOT_SUBMITTED, sheet.possible, book.due_for(id))
         if id in submitters:
             result = _dated(result, course.handed_in(assignment, id), course.settings)
-            records = [book.records[id].get(notebook) for notebook in course.masters(assignment)]
-            current = fingerprint(id)
-            if id in book.extensions and all(record and record.fingerprint == current for record in records):
+            records = [book.records[id].get(notebook) for notebook in notebooks]
+            current = all(records) and {record.fingerprint for record in records} == {fingerprint(id)}
+            if current and all(book.has_marks(id, item) for item in items):
                 result = _graded(result, records, book, items, course.settings)
             elif (reason := course.submitted(assignment, id) / UNUSABLE).is_file():
-                result = replace(result, state=State.UNUSABLE, cause=reason.read_text("utf-8").strip())
+                result = replace(
+                    result, state=State.UNUSABLE, cause=reason.read_text("utf-8", "replace").strip()
+                )
             else:
                 cause = "changed since it was graded" if any(records) else "not graded yet"
                 result = replace(result, state=State.UNGRADED, cause=cause)
@@ -146,8 +148,10 @@ def read_items(course: Course, gradebook: api.Gradebook, assignment: str) -> lis
 class _Book:
     """All that the gradebook holds on one assignment, read in a few queries."""
 
-    def __init__(self, gradebook: api.Gradebook, assignment: str) -> None:
-        def rows(query: Any) -> Any:
+    def __init__(self, gradebook: api.Gradebook, assignment: str, only: Collection[str] | None) -> None:
+        def rows(query: Any, student: Any = None) -> Any:
+            if only is not None and student is not None:
+                query = query.where(student.in_(only))
             return gradebook.db.execute(query).all()
 
         def by_cell(model: Any, *columns: Any) -> dict[tuple[str, str, str], Any]:
@@ -162,7 +166,7 @@ class _Book:
                 )
                 .where(api.Notebook.assignment_id == key)
             )
-            return {tuple(row[:3]): row for row in rows(query)}
+            return {tuple(row[:3]): row for row in rows(query, api.SubmittedAssignment.student_id)}
 
         # One read transaction, so that a grader at work can't come between the queries.
         gradebook.db.connection().exec_driver_sql("BEGIN")
@@ -181,13 +185,18 @@ class _Book:
         )
         self.comments = by_cell(api.Comment, api.Comment.manual_comment)
         self.records: dict[str, dict[str, Any]] = defaultdict(dict)
-        for row in rows(select(tables.results).filter_by(assignment=assignment)):
+        for row in rows(select(tables.results).filter_by(assignment=assignment), tables.results.c.student):
             self.records[row.student][row.notebook] = row
 
     def due_for(self, student: str) -> datetime | None:
-        if student in self.granted:
-            return tables.aware(self.granted[student])
-        return self.due and self.due + (self.extensions.get(student) or timedelta(0))
+        """The latest of the class's deadline, our extension and nbgrader's."""
+        due = self.due and self.due + (self.extensions.get(student) or timedelta(0))
+        return max(filter(None, [due, tables.aware(self.granted.get(student))]), default=None)
+
+    def has_marks(self, student: str, item: Item) -> bool:
+        """They can be lost, as by `nbgrader db student remove`."""
+        record = self.records[student][item.notebook]
+        return bool(record.problem) or (student, item.notebook, item.cell) in self.grades
 
     def mark(self, student: str, item: Item) -> Mark:
         grade = self.grades[student, item.notebook, item.cell]

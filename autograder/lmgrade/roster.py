@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from lmbyhand.errors import InputError
 
@@ -42,8 +42,8 @@ def folder_name(name: str, what: str) -> str:
 
 def read_roster(path: Path) -> list[Student]:
     """A CSV file with a column `id`, and perhaps names and email addresses. Ids stay text: 007 is not 7."""
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    header, rows = _table(str(text or ""), path)
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    header, rows = _table(text or "", path)
     students: dict[str, Student] = {}
     for line, row in rows:
         values = {name: row[at].strip() for name, at in header.items() if at < len(row)}

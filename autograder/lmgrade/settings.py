@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil import tz
 
 from lmbyhand.errors import InputError, did_you_mean
+from lmbyhand.marking.limits import Limits
 
 FILE_NAME = "lmgrade.toml"
 FORMAT = 1
@@ -39,9 +40,9 @@ class Settings:
     timezone: str = ""
     late_percent_per_day: float = 0
     grace_minutes: float = 0
-    cell_seconds: float = 10
-    memory_mb: float = 2000
-    disk_mb: float = 100
+    cell_seconds: float = Limits.cell_seconds
+    memory_mb: float = Limits.memory_mb
+    disk_mb: float = Limits.disk_mb
     confine: bool = True
 
     def __post_init__(self) -> None:
@@ -63,6 +64,10 @@ class Settings:
     @property
     def zone(self) -> tzinfo:
         return ZoneInfo(self.timezone) if self.timezone else tz.tzlocal()
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.cell_seconds, self.memory_mb, self.disk_mb)
 
     def deadline(self, text: str) -> datetime:
         """A deadline as an instructor types it. A day alone means the end of that day."""

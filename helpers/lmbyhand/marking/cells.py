@@ -1,8 +1,14 @@
 """What a cell of a master is for, read from its nbgrader metadata."""
 
+import re
+
 from nbformat import NotebookNode
 
 ILLUSTRATION = "illustration"
+CHECK_CALL = re.compile(
+    r"""^(?P<indent>[ \t]*)(?P<name>check|check_form)\(\s*["'](?P<id>[^"'\n]+)["']""", re.M
+)
+DEFINITION = re.compile(r"^(?:def +(?P<function>\w+)|(?P<value>\w+) *=(?!=))", re.M)
 
 
 def _role(cell: NotebookNode) -> dict:
@@ -37,3 +43,13 @@ def is_written(cell: NotebookNode) -> bool:
 
 def is_illustration(cell: NotebookNode) -> bool:
     return ILLUSTRATION in cell["metadata"].get("tags", ()) and not is_graded(cell) and not is_answer(cell)
+
+
+def defined_in(cell: NotebookNode) -> set[str]:
+    """The names that it defines at the left margin. This works on code that does not compile, too."""
+    return {match["function"] or match["value"] for match in DEFINITION.finditer(cell["source"])}
+
+
+def checked_in(cell: NotebookNode) -> list[str]:
+    """The ids of the exercises that it checks."""
+    return [call["id"] for call in CHECK_CALL.finditer(cell["source"])]

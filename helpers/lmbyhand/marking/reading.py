@@ -1,13 +1,13 @@
 """Reading a notebook however it was saved, and writing one whole or not at all."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
 from lmbyhand.errors import InputError
+from lmbyhand.files import write_atomically
 
 MAX_MEGABYTES = 250
 MAX_CELLS = 2000
@@ -48,11 +48,8 @@ def parse_notebook(content: bytes, name: str) -> NotebookNode:
         ) from None
 
 
-def write_notebook(notebook: NotebookNode, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_text(json.dumps(notebook), encoding="utf-8")
-    draft.replace(path)
+def write_notebook(notebook: NotebookNode, path: Path, indent: int | None = 1) -> None:
+    write_atomically(path, json.dumps(notebook, indent=indent))
 
 
 def _cell(raw: dict[str, Any]) -> dict[str, Any]:

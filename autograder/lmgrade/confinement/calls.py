@@ -1,0 +1,58 @@
+"""What students' code may ask of the kernel. Anything not listed fails, even for root.
+
+This closes what Landlock leaves open, on old kernels too: sockets, new processes, signals, permissions.
+"""
+
+import errno
+import fcntl
+import os
+import socket
+import termios
+
+from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter, resolve_syscall, system_arch
+
+ALLOWED = """
+    read readv pread64 write writev pwrite64 close close_range lseek dup dup2 dup3 pipe pipe2 sendfile
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd
+    chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync
+    brk mmap munmap mremap mprotect madvise mbind futex set_robust_list rseq membarrier
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait sigaltstack restart_syscall pause
+    alarm getitimer setitimer nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname
+    getpid getppid gettid getuid geteuid getgid getegid getrusage getrlimit getrandom uname sysinfo umask
+    sched_yield sched_getaffinity getcpu exit exit_group
+""".split()  # noqa: SIM905
+CLONE_THREAD = 0x10000
+
+
+def build_filter() -> SyscallFilter:
+    """The rules that are the same for every copy of the warm process."""
+    rules = SyscallFilter(ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: Arg) -> None:
+        if resolve_syscall(system_arch(), name) >= 0:  # not every processor has every call
+            rules.add_rule(ALLOW, name, *conditions)
+
+    for name in ALLOWED:
+        allow(name)
+    # Before Linux 6.2, Landlock lets O_RDONLY | O_TRUNC empty a file that may only be read.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow(name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC):
+        allow("fcntl", Arg(1, EQ, command))
+    for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
+        allow("ioctl", Arg(1, EQ, request))
+    allow("prlimit64", Arg(2, EQ, 0))  # limits can be read, but not raised
+    allow("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))  # for asyncio
+    allow("clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    # A filter can't read clone3's flags. This answer makes the C library fall back on clone.
+    rules.add_rule(ERRNO(errno.ENOSYS), "clone3")
+    return rules
+
+
+def restrict_calls(rules: SyscallFilter) -> None:
+    for name in ("kill", "tgkill"):
+        rules.add_rule(ALLOW, name, Arg(0, EQ, os.getpid()))
+    rules.load()

@@ -1,0 +1,61 @@
+"""The limits on a learner's code, and the watch that holds a running cell to them."""
+
+import sys
+from dataclasses import dataclass
+
+import psutil
+
+TICK = 0.05  # seconds between looks at a running cell
+
+# One thread each, so that a cell's processor time is the same on every computer.
+ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")} | {
+    "NBGRADER_EXECUTION": "autograde",
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "PYTHONHASHSEED": "0",
+}
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float = 10
+    memory_mb: float = 1500
+    disk_mb: float = 100
+
+
+class Stopped(Exception):
+    """A cell could not be run to its end, and its interpreter is lost. The message says why."""
+
+    @classmethod
+    def crashed(cls) -> "Stopped":
+        return cls("it ended or crashed Python")
+
+    @classmethod
+    def out_of_memory(cls) -> "Stopped":
+        return cls("it needed too much memory")
+
+    @classmethod
+    def flooded(cls) -> "Stopped":
+        return cls("it showed too much output")
+
+
+class Stopwatch:
+    """A cell's time is what it computes plus what it sleeps. Waiting for a busy processor is free."""
+
+    def __init__(self, process: psutil.Process, limit: float) -> None:
+        self._process, self._limit = process, limit
+        self._computed = self._processor_time()
+        self._spent = 0.0
+
+    def tick(self) -> None:
+        """Call this no more often than TICK."""
+        before, self._computed = self._computed, self._processor_time()
+        # Windows calls every process running, so there a tick without progress counts as sleep.
+        waiting = self._process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        asleep = self._computed == before if sys.platform == "win32" else not waiting
+        self._spent += max(self._computed - before, TICK * asleep)
+        if self._spent > self._limit:
+            raise Stopped(f"it ran for more than {self._limit:g} seconds")
+
+    def _processor_time(self) -> float:
+        times = self._process.cpu_times()
+        return times.user + times.system

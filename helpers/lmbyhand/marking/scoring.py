@@ -1,0 +1,80 @@
+"""Marks from a repaired notebook that has been run."""
+
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+from lmbyhand.checking.receipt import receipts
+from lmbyhand.marking.cells import checked_in, id_of, is_answer, is_graded, is_test, points_of
+from lmbyhand.marking.executing import STOPPED
+from lmbyhand.marking.outputs import clean_text
+
+
+@dataclass(frozen=True)
+class Score:
+    points: float | None  # None until a person has marked it
+    outcome: str  # correct, wrong, not_attempted or (if it is for a person to mark) answered
+    mistake: str | None = None
+    message: str = ""
+
+
+def score(notebook: NotebookNode, master: NotebookNode) -> dict[str, Score]:
+    """The score of each graded cell, by its grade_id, in the order of the master."""
+    cells = {id_of(cell): cell for cell in notebook.cells}
+    scores = {}
+    for original in filter(is_graded, master.cells):
+        id = id_of(original)
+        if is_test(original):
+            scores[id] = _test(cells[id], answer=cells.get(id.removeprefix("check_"), cells[id]))
+        elif is_answer(original) and cells[id].source.strip() in ("", original.source.strip()):
+            scores[id] = Score(0, "not_attempted")
+        else:
+            scores[id] = Score(None, "answered")
+    return scores
+
+
+def failure(cell: NotebookNode) -> NotebookNode | None:
+    return next((output for output in cell.get("outputs", []) if output.output_type == "error"), None)
+
+
+def in_words(error: NotebookNode, what: str) -> str:
+    if error.ename == STOPPED:
+        return f"{what} was stopped, because {error.evalue}."
+    return f"{what} failed with {error.ename}: {error.evalue[:300]}".rstrip(": ")
+
+
+def _test(cell: NotebookNode, answer: NotebookNode) -> Score:
+    """A check earns marks only by a receipt that says correct; an `assert` cell, by running to its end."""
+    latest = {str(receipt.get("id")): receipt for receipt in receipts(cell)}
+    found = [latest.get(id, {}) for id in checked_in(cell)]
+    failed = next((receipt for receipt in found if receipt.get("outcome") != "correct"), None)
+    error = failure(cell)
+    if failed is None and error is None and cell.execution_count is not None:
+        earned = points_of(cell) if found else _partial_credit(cell)
+        message = clean_text(found[-1].get("message", "")) if found else ""
+        return Score(earned, "correct" if earned == points_of(cell) else "wrong", None, message)
+    outcome = "not_attempted" if failed and failed.get("outcome") == "not_attempted" else "wrong"
+    if outcome == "not_attempted" or not failed:
+        # The check found no answer to try, and the cause of that says more than the check can.
+        for broken, what in (
+            (failure(answer), "Your answer's cell"),
+            (None if failed else error, "The check"),
+        ):
+            if broken:
+                what = "The check" if broken is error else what
+                return Score(
+                    0, "wrong", "stopped" if broken.ename == STOPPED else None, in_words(broken, what)
+                )
+    if not failed:
+        return Score(0, "wrong", None, "The check gave no result.")
+    mistake = failed.get("mistake")
+    return Score(0, outcome, clean_text(mistake) if mistake else None, clean_text(failed.get("message", "")))
+
+
+def _partial_credit(cell: NotebookNode) -> float:
+    """In nbgrader, a test whose last line is a number earns that many points."""
+    results = [out.data["text/plain"] for out in cell.outputs if out.output_type == "execute_result"]
+    try:
+        return max(0, min(float(results[-1]), points_of(cell)))
+    except (IndexError, ValueError):
+        return points_of(cell)
