@@ -1,0 +1,65 @@
+"""Which chapter a notebook is, by what its cells say. File names and metadata get changed and lost."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from nbformat import NotebookNode
+
+from lmbyhand.marking.cells import id_of, is_answer, is_test
+from lmbyhand.marking.reading import read_notebook
+from lmbyhand.paths import shipped
+
+if TYPE_CHECKING:
+    from lmgrade.course import Course
+
+NAMED = re.compile(r"""^(?:def +(\w+)|(\w+) *=|[ \t]*check\w*\( *["'](\w+))""", re.MULTILINE)
+ENOUGH = 0.2
+"""Of the likeness, which is half prose and half exercises. Chapters share far less than this."""
+MARGIN = 0.15
+"""An instructor's reworded chapter is almost as like the shipped one as it is like itself."""
+
+
+def lines_of(source: str) -> set[str]:
+    return {line.strip() for line in source.splitlines()} - {""}
+
+
+@dataclass(frozen=True)
+class _Traits:
+    lines: set[str]
+    exercises: set[str]
+
+
+class Recogniser:
+    def __init__(self, masters: Mapping[str, NotebookNode]) -> None:
+        self._masters = {
+            name: _Traits(
+                {line for cell in master.cells if not is_answer(cell) for line in lines_of(cell.source)},
+                {id_of(cell).removeprefix("check_") for cell in master.cells if is_test(cell)},
+            )
+            for name, master in masters.items()
+        }
+
+    @classmethod
+    def for_course(cls, course: "Course", assignment: str | None = None) -> "Recogniser":
+        """Knows the shipped chapters too, so as to name one that the course does not set."""
+        paths = {path.stem: path for path in shipped("solutions").glob("*.ipynb")}
+        for each in sorted(course.assignments(), key=lambda name: name == assignment):
+            paths |= course.masters(each)
+        return cls({name: read_notebook(path) for name, path in paths.items()})
+
+    def recognise(self, notebook: NotebookNode, prefer: Collection[str] = ()) -> str | None:
+        sources = ["".join(cell["source"]) for cell in notebook["cells"]]
+        lines = {line for source in sources for line in lines_of(source)}
+        names = {name for source in sources for match in NAMED.findall(source) for name in match}
+        likeness = {
+            name: (_share(traits.lines, lines) + _share(traits.exercises, names)) / 2
+            for name, traits in self._masters.items()
+        }
+        likely = [name for name, value in likeness.items() if value >= ENOUGH]
+        return max(likely, key=lambda name: likeness[name] + MARGIN * (name in prefer), default=None)
+
+
+def _share(wanted: set[str], found: set[str]) -> float:
+    return len(wanted & found) / len(wanted) if wanted else 0

@@ -1,0 +1,28 @@
+"""The zip of feedback pages, each named so that the platform hands it to its student."""
+
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from lmgrade.course import Course
+from lmgrade.exporting.standing import Standing
+from lmgrade.pages.feedback import write_feedback
+from lmgrade.platforms import PLATFORMS
+
+
+def write_feedback_zip(course: Course, standing: Standing, path: Path) -> list[str]:
+    """Write each page afresh, with today's marks and comments. Return the names in the zip."""
+    assignment = standing.sheet.assignment
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    with ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        for result in standing.sheet.results:
+            if result.total is None:
+                continue
+            id, page = result.student.id, write_feedback(course, assignment, result)
+            if id in standing.final:
+                entry = standing.directory.record.get(id)
+                prefix = entry.prefix if entry and entry.platform in PLATFORMS else f"{id}/"
+                archive.write(page, f"{prefix}feedback_{assignment}.html")
+        names = archive.namelist()
+    draft.replace(path)
+    return names

@@ -1,0 +1,60 @@
+"""Filling the templates. Everything is escaped, and a page may neither run a script nor fetch anything."""
+
+import re
+from datetime import timedelta
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from lmgrade.platforms.sheet import numeral
+
+LONGEST = 20_000
+
+
+def render(template: str, **values: Any) -> bytes:
+    # A notebook's JSON can hold half of a surrogate pair.
+    return _environment().get_template(template).render(values).encode(errors="replace")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("lmgrade.pages"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "numeral": numeral,
+        "clipped": clipped,
+        "with_code": with_code,
+        "in_words": in_words,
+        "duration": duration,
+    }
+    return environment
+
+
+def clipped(text: str) -> str:
+    return (
+        text if len(text) <= LONGEST else f"{text[:LONGEST]}\n[and {len(text) - LONGEST:,} more characters]"
+    )
+
+
+def with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def in_words(name: str) -> str:
+    """divides_by_n becomes "Divides by n"."""
+    text = name.replace("_", " ")
+    return text[:1].upper() + text[1:] if len(text.partition(" ")[0]) > 1 else text
+
+
+def duration(time: timedelta) -> str:
+    minutes = max(1, round(time.total_seconds() / 60))
+    parts = {"day": minutes // 1440, "hour": minutes // 60 % 24, "minute": minutes % 60}
+    return " ".join(f"{count} {unit}{'s' * (count != 1)}" for unit, count in parts.items() if count)

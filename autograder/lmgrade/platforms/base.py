@@ -1,0 +1,120 @@
+"""What the platforms have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+
+from lmgrade.platforms.sheet import Sheet, number
+
+
+@dataclass(frozen=True)
+class Person:
+    """Somebody as a platform shows them, in a file's name or in a row of a sheet."""
+
+    key: str
+    """What tells them apart on the platform. It may be an internal number that no roster holds."""
+    name: str = ""
+    ids: tuple[str, ...] = ()
+    """What the institution may call them (student number, username, email), the surest first."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.key})" if self.name and self.name != self.key else self.key
+
+
+@dataclass(frozen=True)
+class Upload:
+    """One file that somebody handed in."""
+
+    person: Person
+    path: str
+    """Where it is in the download."""
+    prefix: str
+    """What the platform put before the file's own name. A returned file needs the same."""
+    time: datetime | None = None
+    """When it was handed in. Most platforms give the time on their own clock, with no zone."""
+    serial: int = 0
+    """Grows with each upload, where there is no time."""
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of a sheet that takes marks."""
+
+    index: int
+    title: str
+    out_of: str
+    """As the sheet writes it, which also shows its decimal mark."""
+
+    @property
+    def maximum(self) -> float | None:
+        return number(self.out_of)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A row of a sheet that we lay out ourselves."""
+
+    id: str
+    """Empty when we know the student only by some platform's internal number."""
+    first_name: str
+    last_name: str
+    email: str
+    key: str
+    """This platform's key for the student, if we have seen it."""
+
+
+@dataclass
+class Layout:
+    """Who is in which row of a sheet, and where marks go."""
+
+    people: dict[int, Person]
+    columns: list[Column]
+    names: list[int]
+    """The columns that hold people's names."""
+    times: dict[str, datetime] = field(default_factory=dict)
+    """When each person, by key, handed in."""
+
+
+class Platform(ABC):
+    name: str
+    sheet_name: str
+    """Where an instructor finds the sheet, for messages."""
+    keys_last = True
+    """Whether a person has the same key in every assignment."""
+    keys_are_ids = False
+    """Whether the institution, too, knows a person by their key."""
+    keys_in_sheet = True
+    """Whether its sheet has the keys that its download has."""
+
+    @abstractmethod
+    def upload(self, path: str) -> Upload | None:
+        """What a path in the download says, or None if this platform would not have written it."""
+
+    def complete(self, uploads: list[Upload], start_of: Callable[[str], str], zone: tzinfo) -> list[Upload]:
+        """Add what only the whole download can tell. `start_of` reads the first lines of a file."""
+        return uploads
+
+    @abstractmethod
+    def layout(self, sheet: Sheet) -> Layout:
+        """Read the sheet that this platform exports."""
+
+    @abstractmethod
+    def blank_sheet(self, entrants: Sequence[Entrant], maxima: Mapping[str, float]) -> list[list[str]]:
+        """A sheet that it imports: last the entrants, one a row, and a column for each assignment.
+
+        A cell that awaits a mark holds `slot(assignment)`.
+        """
+
+    @abstractmethod
+    def can_name(self, entrant: Entrant) -> bool:
+        """Whether we know enough of a student to write a row that the platform will match."""
+
+
+def slot(assignment: str) -> str:
+    return f"\0{assignment}"
+
+
+def present(*values: str) -> tuple[str, ...]:
+    return tuple(value for value in values if value)
