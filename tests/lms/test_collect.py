@@ -9,7 +9,6 @@ from nbformat import from_dict
 
 from lmbyhand.errors import InputError
 from lmbyhand.paths import shipped
-from lmgrade.collecting.recognise import Recogniser
 from lmgrade.collecting.record import record_path
 from lmgrade.marks import State, read_marks
 from lmgrade.roster import Student
@@ -42,7 +41,7 @@ def notebook(*sources):
 
 
 def test_every_chapter_is_known_by_its_content_alone(course):
-    recogniser = Recogniser.for_course(course)
+    recogniser = course.recogniser(CHAPTER)
     for path in shipped("solutions").glob("*.ipynb"):
         cells = master(path.stem).cells
         assert recogniser.recognise(notebook(*(cell.source for cell in cells)), [CHAPTER]) == path.stem

@@ -10,8 +10,8 @@ from nbformat import NotebookNode
 
 from lmbyhand.errors import InputError
 from lmbyhand.marking.reading import parse_notebook, read_notebook
+from lmbyhand.marking.recognising import lines_of
 from lmgrade.collecting.archive import File, files_inside
-from lmgrade.collecting.recognise import Recogniser, lines_of
 from lmgrade.course import Course
 from lmgrade.exams import marking
 from lmgrade.platforms.base import Upload
@@ -53,7 +53,7 @@ class Examiner:
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._wanted = list(course.masters(assignment))
-        self._recogniser = Recogniser.for_course(course, assignment)
+        self._recogniser = course.recogniser(assignment)
         self._is_exam = marking.is_exam(course.root, assignment)
         handouts = course.release(assignment).glob("*.ipynb")
         self._given = {
