@@ -29,15 +29,15 @@ def is_exam(root: Path, assignment: str) -> bool:
 def paper(root: Path, assignment: str, student: str) -> Path:
     """The student's own blank paper, which is the master for repairing what they handed in."""
     files = ExamFiles(root, assignment)
-    if not files.paper(student).is_file():
+    if not files.issued(student).is_file():
         raise WrongPaper(f"No paper of {assignment} was issued to {student}, or it has been removed.")
-    return files.paper(student)
+    return files.issued(student)
 
 
 def fingerprint(root: Path, assignment: str, student: str) -> str:
     """Changes when the student's paper or key does, so that they are graded again."""
     files = ExamFiles(root, assignment)
-    parts = [path.read_bytes() for path in (files.paper(student), files.key(student)) if path.is_file()]
+    parts = [path.read_bytes() for path in (files.issued(student), files.key(student)) if path.is_file()]
     return hashlib.sha256(b"".join(parts)).hexdigest()
 
 

@@ -1,10 +1,11 @@
 """What is kept of an issued exam. Marking reads only this, so a later generator cannot change a mark.
 
-exams/secret                         the course secret
+exams/.secret                        the course secret
 exams/NAME/exam.json                 the questions' kinds, and the code printed on each student's paper
-exams/NAME/papers/STUDENT/NAME.ipynb
-exams/NAME/keys/STUDENT/NAME.ipynb   the same paper, worked
-exams/NAME/marking/STUDENT.json      what each answer is compared with
+exams/NAME/marking/STUDENT.ipynb     the paper as it was issued
+exams/NAME/marking/STUDENT.json      what each answer is compared with, and the worked solutions
+exams/NAME/papers/STUDENT/NAME.ipynb a copy of the paper, to hand out
+exams/NAME/keys/STUDENT/NAME.ipynb   a copy with the answers filled in
 """
 
 import json
@@ -29,6 +30,9 @@ class ExamFiles:
     @property
     def manifest(self) -> Path:
         return self.folder / "exam.json"
+
+    def issued(self, student: str) -> Path:
+        return self.folder / "marking" / f"{student}.ipynb"
 
     def paper(self, student: str) -> Path:
         return self.folder / "papers" / student / f"{self.name}.ipynb"

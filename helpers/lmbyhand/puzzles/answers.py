@@ -36,7 +36,13 @@ class Key:
         for mistake in self.mistakes:
             if _hits(answer, mistake.target):
                 return Verdict("wrong", mistake.name, mistake.message)
-        return Verdict("wrong", None, "That is not the value that the printed numbers give.")
+        if not isinstance(self.target, str):
+            low, high = self.target
+            if _hits(answer, (2 * low - high, 2 * high - low)):
+                return Verdict(
+                    "wrong", None, "Close, but further off than rounding explains. Keep more digits."
+                )
+        return Verdict("wrong", None, "That is not what the printed numbers give.")
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

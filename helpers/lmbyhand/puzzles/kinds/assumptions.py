@@ -1,0 +1,103 @@
+"""Chapter 13: which assumption do the residual plots speak against?"""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.special import ndtri
+
+from lmbyhand.puzzles.parts import Puzzle, Slip, choice
+from lmbyhand.puzzles.residual_plots import LIMIT, fitted_range, residual_plots
+from lmbyhand.puzzles.studies import SETTINGS, pick
+
+N = 150
+
+# For each verdict: the option, what is said to someone who chose it wrongly, and the worked answer.
+VERDICTS = {
+    "mean": (
+        "The mean of the response is a straight line in the covariates.",
+        "A wrong mean shows as a bend in the residuals against the fitted values. Look for one again.",
+        "Against the fitted values, the residuals bend: they lie on one side of zero at both ends, and on "
+        "the other in the middle. The form of the mean is wrong, so predictions are biased.",
+    ),
+    "variance": (
+        "The errors all have the same variance.",
+        "Unequal variance shows as a fan in the residuals against the fitted values. Look for one again.",
+        "Against the fitted values, the residuals fan out. The estimates are still unbiased, but their "
+        "standard errors are wrong. Mixing small and large variances can bend the ends of the Q-Q plot too.",
+    ),
+    "normality": (
+        "The errors are normally distributed.",
+        "Blame normality when the Q-Q plot leaves its line, and the other plots show no bend, fan or wave.",
+        "The Q-Q plot curves, so the errors are skewed, while the other plots show no bend, fan or wave. "
+        "With this many rows, tests of the coefficients survive that; prediction intervals do not.",
+    ),
+    "independence": (
+        "The errors are independent of one another.",
+        "Dependence shows as long runs above and below zero, in the order of measurement. Look again.",
+        "In the order of measurement, the residuals move in waves: each is like the one before. The rows "
+        "are not independent, so the standard errors and p-values cannot be trusted.",
+    ),
+    "none": (
+        "None of these: the plots show nothing but chance.",
+        "One of these plots shows more than chance would. Take them one at a time.",
+        "There is no bend, fan or wave, and the Q-Q plot follows its line, apart from the wobble at the ends "
+        "that any sample has. That does not prove the assumptions, but nothing here speaks against them.",
+    ),
+}
+
+
+def _errors(rng: Generator, fault: str, u: NDArray[np.float64]) -> NDArray[np.float64]:
+    errors, side = rng.normal(size=N), pick(rng, (-1, 1))
+    if fault == "mean":
+        errors += side * 3.6 * u**2
+    elif fault == "variance":
+        errors *= 1 + 0.8 * side * u
+    elif fault == "normality":
+        errors = side * rng.exponential(size=N)
+    elif fault == "independence":
+        for i in range(1, N):
+            errors[i] = 0.88 * errors[i - 1] + 0.47 * errors[i]
+    return errors
+
+
+def _evidence(u: NDArray[np.float64], r: NDArray[np.float64]) -> dict[str, float]:
+    """How plainly each fault shows: below 1 it looks like chance, and above 4 it cannot be missed."""
+
+    def correlation(a: NDArray[np.float64], b: NDArray[np.float64]) -> float:
+        return abs(float(np.corrcoef(a, b)[0, 1]))
+
+    return {
+        "mean": correlation(u**2, r) / 0.12,
+        "variance": correlation(u, np.abs(r)) / 0.12,
+        "normality": (1 - correlation(ndtri((np.arange(N) + 0.5) / N), np.sort(r))) / 0.008,
+        "independence": correlation(r[1:], r[:-1]) / 0.12,
+    }
+
+
+def _residuals(rng: Generator, fault: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    # Redrawn here, with the fault fixed, so that every verdict stays equally likely.
+    while True:
+        u = rng.uniform(-1, 1, N)
+        errors = _errors(rng, fault, u)
+        e = errors - np.polyval(np.polyfit(u, errors, 1), u)
+        leverage = 1 / N + (u - u.mean()) ** 2 / (N * u.var())
+        r = e / np.sqrt(e @ e / (N - 2) * (1 - leverage))
+        evidence = _evidence(u, r)
+        plain = evidence.pop(fault, np.inf) > 4
+        if plain and max(evidence.values()) < 1 and np.abs(r).max() < LIMIT - 0.2:
+            return u, r
+
+
+def diagnostic_plots(rng: Generator) -> Puzzle:
+    setting, fault = pick(rng, SETTINGS), pick(rng, list(VERDICTS))
+    u, r = _residuals(rng, fault)
+    low, high = fitted_range(setting.response)
+    figure = residual_plots(setting.response, low + (u + 1) / 2 * (high - low), r)
+    right, _, working = VERDICTS[fault]
+    slips = [Slip(f"blames_{name}", *verdict[:2]) for name, verdict in VERDICTS.items() if name != fault]
+    question = "At most one assumption is broken. Which?"
+    text = (
+        f"A synthetic survey measures {N} {setting.cases}, one after another. These are the standardised "
+        f"residuals of a linear model for `{setting.response.name}`."
+    )
+    return Puzzle(text, [choice(rng, "The broken assumption", question, right, working, slips)], figure)

@@ -1,0 +1,268 @@
+"""Chapters 06, 07 and 09: tests and intervals, all from t."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from numpy.random import Generator
+
+from lmbyhand.puzzles.parts import Part, Puzzle, Slip, choice, number
+from lmbyhand.puzzles.printouts import ERROR, P_VALUE, SIGMA, T_VALUE, Printout
+from lmbyhand.puzzles.rounding import (
+    Rounded,
+    figures,
+    normal_quantile,
+    t_behind,
+    t_quantile,
+    two_sided,
+    two_sided_normal,
+)
+from lmbyhand.puzzles.studies import draw_study, pick, typical_value
+from lmbyhand.puzzles.suitability import require
+from lmbyhand.reference import lm
+
+FEW_ROWS = (12, 20)
+USES_NORMAL = "You used the normal distribution. σ is estimated here, which calls for t."
+
+
+def _p_value(question: str, t: Rounded, n: int, df: int) -> Part:
+    p = two_sided(t, df)
+    return number(
+        "The p-value",
+        question,
+        [p, two_sided(t.noted(), df)],
+        f"Take both tails of the t distribution on the {df} residual degrees of freedom: "
+        f"`2 * stats.t.sf({abs(t)}, {df})`",
+        [
+            Slip("one_tail", p / 2, "That is one tail. A t as far out on the other side counts too."),
+            Slip("uses_normal", two_sided_normal(t), USES_NORMAL),
+            Slip("df_is_n", two_sided(t, n), "You used n degrees of freedom. Fitting used some of them up."),
+            Slip("wrong_side", 1 - p / 2, "That is the area on the near side of t, not the area beyond it."),
+            Slip("above_one", 2 - p, "A probability is at most 1. Take the tail beyond the size of t."),
+        ],
+    )
+
+
+def t_and_p(rng: Generator) -> Puzzle:
+    study = draw_study(rng, 3, rows=FEW_ROWS, strength=0.65)
+    fit = lm(study.formula, study.data)
+    sizes = fit.table["t value"].abs()
+    x, other, _ = sorted(study.names, key=lambda name: abs(sizes[name] - 2.4))
+    require(1.7 < sizes[x] < 3.2 and sizes[other] > 0.5)
+    out = Printout(fit.summary())
+    out.blank(x, T_VALUE, "(a)")
+    out.blank(x, P_VALUE, "(b)")
+    out.blank(other, ERROR, "(c)")
+    b, se, df = out.read(x), out.read(x, ERROR), fit.df_residual
+    t = number(
+        "The t value",
+        f"What is the t value of `{x}`?",
+        [b / se],
+        f"t counts the standard errors between the estimate and zero: {b} / {se}",
+        [
+            Slip("upside_down", se / b, "The fraction is upside down: t counts standard errors."),
+            Slip("sign", -b / se, "t has the sign of the estimate."),
+            Slip("divides_by_sigma", b / out.read(SIGMA), "You divided by σ̂, not the estimate's own error."),
+        ],
+    )
+    b2, t2 = out.read(other), out.read(other, T_VALUE)
+    error = number(
+        "A standard error",
+        f"What is the standard error of `{other}`?",
+        [b2 / t2, abs(b2) / t_behind(out.read(other, P_VALUE), df)],
+        f"t = estimate / standard error, so the standard error is estimate / t = {b2} / {t2:()}",
+        [
+            Slip("multiplies", b2 * t2, "You multiplied. Write down the formula for t, and rearrange it."),
+            Slip("upside_down", t2 / b2, "The fraction is upside down: the error has the estimate's units."),
+        ],
+    )
+    p = _p_value(f"What is the p-value of `{x}`?", b / se, study.n, df)
+    return Puzzle(f"{study.introduction()}\n\n{out}", [t, p, error])
+
+
+def another_null(rng: Generator) -> Puzzle:
+    study = draw_study(rng, 3, rows=FEW_ROWS, strength=1.3)
+    fit = lm(study.formula, study.data)
+    out, x = Printout(fit.summary()), study.names[0]
+    b, se = out.read(x), out.read(x, ERROR)
+    claimed = Rounded.exact(float(figures(b.value + pick(rng, (-1, 1)) * rng.uniform(1.8, 3) * se.value, 2)))
+    size = (b - claimed) / se
+    require(1.7 < abs(size.value) < 3.2 and claimed.value * b.value > 0)
+    t = number(
+        "t for a null other than zero",
+        "What is the t statistic for this hypothesis?",
+        [size],
+        f"Count standard errors from the claimed value, not from zero: ({b} − {claimed:()}) / {se}",
+        [
+            Slip("tests_zero", b / se, "That is the printed t, which tests a coefficient of zero."),
+            Slip("sign", -size, "Check the sign: it is the estimate minus the claimed value."),
+            Slip(
+                "adds_null",
+                (b + claimed) / se,
+                "You added the claimed value. How far is the estimate from it?",
+            ),
+            Slip("not_standardised", b - claimed, "That is the distance. t measures it in standard errors."),
+        ],
+    )
+    meaning = choice(
+        rng,
+        "What a p-value means",
+        "Suppose that the model's assumptions hold. That p-value is the probability that ...",
+        f"a new sample gives a t at least this far from 0, if the coefficient is {claimed}.",
+        "A p-value is computed by supposing that the null is true. It says how unusual these data would then "
+        "be, and gives no probability to the null or to its opposite.",
+        [
+            Slip(
+                "probability_of_null",
+                f"the coefficient is {claimed}, given that this sample gave a t this far from 0.",
+                "That turns the condition round. A p-value supposes the null, so it cannot "
+                "be its probability.",
+            ),
+            Slip(
+                "probability_of_error",
+                f"we are making a mistake, if we now conclude that the coefficient is not {claimed}.",
+                "That conclusion is a mistake just when the null is true, and p is not the "
+                "probability of that.",
+            ),
+            Slip(
+                "probability_of_this_result",
+                f"a new sample gives exactly this value of t, if the coefficient is {claimed}.",
+                "Any one exact value has probability zero. A p-value is the area of two tails.",
+            ),
+            Slip(
+                "supposes_estimate",
+                f"a new sample gives a t at least this far from 0, if the coefficient is {b}.",
+                "That supposes that the estimate is the truth. Which value is being tested?",
+            ),
+        ],
+    )
+    p = _p_value("What is its two-sided p-value?", size, study.n, fit.df_residual)
+    claim = f"Test the hypothesis that the true coefficient of `{x}` is {claimed}."
+    return Puzzle(f"{study.introduction()}\n\n{out}\n\n{claim}", [t, p, meaning])
+
+
+def _quantile_slips(level: int, df: int, result: Callable[[Rounded], Rounded]) -> list[Slip[Rounded]]:
+    return [
+        Slip("uses_normal", result(normal_quantile(0.5 + level / 200)), USES_NORMAL),
+        Slip(
+            "one_tail",
+            result(t_quantile(level / 100, df)),
+            "You put the whole of what the interval leaves out into one tail. Share it between two.",
+        ),
+        Slip(
+            "always_95", result(t_quantile(0.975, df)), "That is the 95% interval. Look again at the level."
+        ),
+    ]
+
+
+def _quantile(level: int, df: int) -> tuple[Rounded, str]:
+    probability = 0.5 + level / 200
+    q = t_quantile(probability, df)
+    how = f"`stats.t.ppf({probability:g}, {df})` = {q}"
+    return q, f"A {level}% interval leaves {50 - level / 2:g}% in each tail, so its multiplier is {how}."
+
+
+def confidence_interval(rng: Generator) -> Puzzle:
+    study = draw_study(rng, 3, rows=(11, 17))
+    fit = lm(study.formula, study.data)
+    out, x, df = Printout(fit.summary()), study.names[0], fit.df_residual
+    b, se, level = out.read(x), out.read(x, ERROR), pick(rng, (90, 99))
+    q, multiplier = _quantile(level, df)
+
+    def end(name: str, side: int, working: str) -> Part:
+        return number(
+            f"The {name} end",
+            f"What is the {name} end of the {level}% confidence interval for the coefficient of `{x}`?",
+            [b + side * q * se, b + side * (q * se).noted()],
+            f"{working} {b} {'−' if side < 0 else '+'} {q} × {se}",
+            [
+                *_quantile_slips(level, df, lambda wrong: b + side * wrong * se),
+                Slip("other_end", b - side * q * se, "That is the other end of the interval."),
+            ],
+        )
+
+    meaning = choice(
+        rng,
+        "What an interval means",
+        f"Suppose that the model's assumptions hold. What does the {level}% refer to?",
+        f"Of the intervals made like this from many new samples, {level}% would contain the "
+        "true coefficient.",
+        "The level describes the method. The coefficient is fixed, and the interval moves from one sample to "
+        "the next; this one either contains the coefficient or does not.",
+        [
+            Slip(
+                "covers_cases",
+                f"Of the {study.setting.cases} in the population, {level}% have a `{study.y}` "
+                "in this interval.",
+                "The interval is for a coefficient, not for single cases.",
+            ),
+            Slip(
+                "covers_new_estimates",
+                f"Of the estimates of this coefficient from many new samples, {level}% would "
+                "fall in this interval.",
+                "New estimates scatter around the truth, not around this estimate.",
+            ),
+            Slip(
+                "covers_own_estimate",
+                f"Of the intervals made like this from many new samples, {level}% would "
+                "contain their own estimate.",
+                "Every interval contains its own estimate, at its centre.",
+            ),
+            Slip(
+                "coefficient_varies",
+                "The true coefficient varies from sample to sample, and is in this interval "
+                f"{level}% of the time.",
+                "The true coefficient is one fixed number. Something else varies from sample to sample.",
+            ),
+        ],
+    )
+    ends = [end("lower", -1, f"{multiplier} The lower end is"), end("upper", 1, "The upper end is")]
+    return Puzzle(f"{study.introduction()}\n\n{out}", [*ends, meaning])
+
+
+def prediction(rng: Generator) -> Puzzle:
+    study = draw_study(rng, rows=FEW_ROWS)
+    fit = lm(study.formula, study.data)
+    out, df, level = Printout(fit.summary()), fit.df_residual, pick(rng, (90, 99))
+    (x1, x2), (v1, v2) = study.names, (typical_value(rng, x) for x in study.covariates)
+    row = pd.Series([1, v1, v2], index=fit.coef.index)
+    se, sigma = Rounded.show(float(row @ fit.vcov @ row) ** 0.5), out.read(SIGMA)
+    require(se.value < 0.7 * sigma.value)  # no far extrapolation
+    b0, b1, b2 = out.read("(Intercept)"), out.read(x1), out.read(x2)
+    fitted = number(
+        "The fitted value",
+        f"What is the fitted `{study.y}` there?",
+        [b0 + b1 * v1 + b2 * v2],
+        f"Multiply each slope by its value, and add the intercept: {b0} + {b1:()} × {v1} + {b2:()} × {v2}",
+        [
+            Slip("forgets_intercept", b1 * v1 + b2 * v2, "You left out the intercept."),
+            Slip("swaps_values", b0 + b1 * v2 + b2 * v1, "You gave each slope the other covariate's value."),
+        ],
+    )
+    q, multiplier = _quantile(level, df)
+    spread = (se.squared() + sigma.squared()).root()
+    mean = number(
+        "The margin for the mean",
+        f"The {level}% confidence interval for the mean `{study.y}` of all such {study.setting.cases} is the "
+        "fitted value plus or minus a margin. What is the margin?",
+        [q * se],
+        f"{multiplier} Only the fitted line is uncertain here: {q} × {se}",
+        [
+            *_quantile_slips(level, df, lambda wrong: wrong * se),
+            Slip("new_case", q * spread, "That is the margin for one new case. This asks about the mean."),
+        ],
+    )
+    new = number(
+        "The margin for a new case",
+        f"What is the margin of the {level}% prediction interval for one new {study.setting.case} like this?",
+        [q * spread, q * spread.noted()],
+        "A new case also scatters around the line, by σ̂. The two errors are independent, so their variances "
+        f"add: {q} × √({se}² + {sigma}²)",
+        [
+            Slip("uses_normal", normal_quantile(0.5 + level / 200) * spread, USES_NORMAL),
+            Slip("mean_only", q * se, "That is the margin for the mean. One case also scatters around it."),
+            Slip("scatter_only", q * sigma, "That allows for the scatter, but the line is uncertain too."),
+            Slip("adds_errors", q * (se + sigma), "You added standard errors. It is variances that add."),
+        ],
+    )
+    there = f"At `{x1}` = {v1} and `{x2}` = {v2}, the standard error of the fitted value is {se}."
+    return Puzzle(f"{study.introduction()}\n\n{out}\n\n{there}", [fitted, mean, new])

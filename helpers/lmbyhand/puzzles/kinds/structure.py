@@ -1,0 +1,166 @@
+"""Chapters 10, 11, 12 and 14: how the columns and rows of X shape a fit."""
+
+from numpy.random import Generator
+
+from lmbyhand.puzzles.parts import Puzzle, Slip, number
+from lmbyhand.puzzles.printouts import ERROR, R_SQUARED, SIGMA, T_VALUE, Printout
+from lmbyhand.puzzles.rounding import Rounded
+from lmbyhand.puzzles.studies import draw_study, pick, typical_value
+from lmbyhand.reference import lm
+
+
+def variance_inflation(rng: Generator) -> Puzzle:
+    study = draw_study(rng, 3, rows=(30, 80), correlation=rng.uniform(0.65, 0.92))
+    out = Printout(lm(study.formula, study.data).summary())
+    x, *others = study.names
+    auxiliary = f"{x} ~ {' + '.join(others)}"
+    r2, se = Rounded.show(lm(auxiliary, study.data).summary().r_squared), out.read(x, ERROR)
+    vif = 1 / (1 - r2)
+    factor = number(
+        "The variance inflation factor",
+        f"What is the variance inflation factor of `{x}`?",
+        [vif],
+        f"The other covariates leave 1 − {r2} of the variation in `{x}` to estimate its slope from. "
+        f"VIF = 1 / (1 − {r2})",
+        [
+            Slip("model_r_squared", 1 / (1 - out.read(R_SQUARED)), "The response plays no part in a VIF."),
+            Slip("squares_again", 1 / (1 - r2.squared()), "R² is already a square."),
+            Slip(
+                "tolerance",
+                1 - r2,
+                "That is the share that the others leave unexplained. A VIF is at least 1.",
+            ),
+        ],
+    )
+    error = number(
+        "The standard error without collinearity",
+        f"What would the standard error of `{x}` be if it were uncorrelated with the other covariates, with "
+        "its own spread and σ̂ unchanged?",
+        [se / vif.root(), se / vif.noted().root(), out.read(x) / out.read(x, T_VALUE) / vif.root()],
+        f"The VIF multiplies the variance, so its root multiplies the standard error: {se} / √{vif}",
+        [
+            Slip("no_root", se / vif, "The VIF inflates the variance, and this is a standard error."),
+            Slip("inflates", se * vif.root(), "The printed standard error is the inflated one."),
+        ],
+    )
+    text = f"A second regression, `{auxiliary}`, has R² = {r2}."
+    return Puzzle(f"{study.introduction()}\n\n{out}\n\n{text}", [factor, error])
+
+
+def interaction(rng: Generator) -> Puzzle:
+    study = draw_study(rng, 1, 3, rows=(45, 90), interaction=0.6)
+    x, reference, level = study.names[0], study.levels[0], pick(rng, study.levels[1:])
+    out = Printout(lm(f"{study.y} ~ {x} * {study.group}", study.data).summary())
+    b, shift, change = (out.read(row) for row in (x, study.group + level, f"{x}:{study.group}{level}"))
+    slope = number(
+        "One group's slope",
+        f"What is the slope of `{x}` where `{study.group}` is {level}?",
+        [b + change],
+        f"The row `{x}` is the slope for the reference level, {reference}. The interaction is how much the "
+        f"slope for {level} differs from it: {b} + {change:()}",
+        [
+            Slip("reference_slope", b, "That is the slope for the reference level."),
+            Slip("difference_only", change, "That is the difference between two groups' slopes."),
+            Slip("adds_main_effect", b + shift, "The level's own row shifts the intercept, not the slope."),
+        ],
+    )
+    value = typical_value(rng, study.covariates[0])
+    gap = number(
+        "The gap between two groups",
+        f"At `{x}` = {value}, what is the fitted `{study.y}` for {level} minus that for {reference}?",
+        [shift + change * value],
+        f"The lines are {shift} apart at `{x}` = 0, and that gap changes by {change} with each unit: "
+        f"{shift} + {change:()} × {value}",
+        [
+            Slip(
+                "gap_at_zero",
+                shift,
+                "That is the gap where the covariate is zero. The lines are not parallel.",
+            ),
+            Slip("change_only", change * value, "That is how much the gap has changed since zero."),
+            Slip(
+                "whole_slope",
+                shift + (b + change) * value,
+                "The reference level's slope is in both fitted values, so it cancels.",
+            ),
+        ],
+    )
+    return Puzzle(f"{study.introduction()}\n\n{out}", [slope, gap])
+
+
+def influence(rng: Generator) -> Puzzle:
+    study = draw_study(rng, rows=(12, 24))
+    fit = lm(study.formula, study.data)
+    out, row, k = Printout(fit.summary()), fit.cooks_distance.idxmax(), 3
+    e, h, sigma = Rounded.show(fit.residuals[row]), Rounded.show(fit.hatvalues[row]), out.read(SIGMA)
+    r = e / (sigma * (1 - h).root())
+    standardised = number(
+        "The standardised residual",
+        "What is its standardised residual?",
+        [r],
+        "A row with high leverage pulls the fit toward itself, so its residual has a standard deviation of "
+        f"only σ̂ √(1 − h). r = {e} / ({sigma} × √(1 − {h}))",
+        [
+            Slip(
+                "ignores_leverage", e / sigma, "A residual's standard deviation also depends on its leverage."
+            ),
+            Slip(
+                "no_root", e / (sigma * (1 - h)), "1 − h scales the variance, and you need its square root."
+            ),
+            Slip("multiplies", e / sigma * (1 - h).root(), "The leverage term belongs in the denominator."),
+        ],
+    )
+    odds = h / (1 - h)
+    d = r.squared() * odds / k
+    cook = number(
+        "Cook's distance",
+        "What is its Cook's distance?",
+        [d, r.noted().squared() * odds / k],
+        f"With k = {k} coefficients, D = r² h / (k (1 − h)) = {r:()}² × {h} / ({k} × (1 − {h}))",
+        [
+            Slip("forgets_k", d * k, "Cook's distance is measured per coefficient."),
+            Slip("forgets_intercept", d * k / (k - 1), "k counts the intercept as well as the slopes."),
+            Slip("one_factor_short", d * (1 - h), "A factor of 1 − h is missing. Did you use e / σ̂ for r?"),
+        ],
+    )
+    text = f"One {study.setting.case} has residual {e} and leverage {h}."
+    return Puzzle(f"{study.introduction()}\n\n{out}\n\n{text}", [standardised, cook])
+
+
+def sum_contrasts(rng: Generator) -> Puzzle:
+    study = draw_study(rng, 0, 3, rows=(24, 60), gaps=1.6)
+    out = Printout(lm(study.formula, study.data, {study.group: "sum"}).summary())
+    centre, one, two = (out.read(row) for row in ("(Intercept)", f"{study.group}1", f"{study.group}2"))
+    first, second, last = study.levels
+    mean = number(
+        "The mean of the level with no row",
+        f"What is the mean `{study.y}` for {last}?",
+        [centre - one - two],
+        "The intercept is the average of the three means, and the three distances from it add up to zero. "
+        f"So the mean for {last} is {centre} − {one:()} − {two:()}",
+        [
+            Slip("as_reference", centre, "With sum contrasts, the intercept is not one level's mean."),
+            Slip("adds", centre + one + two, "The three levels' effects must add up to zero."),
+            Slip("effect_only", -one - two, "That is the level's distance from the intercept."),
+        ],
+    )
+    dummy = number(
+        "The same fit with dummies",
+        f"The model is fitted again with treatment contrasts, and {first} as the reference level. What is "
+        f"the estimate for {second}?",
+        [two - one],
+        f"The means do not change. That estimate is the mean for {second} minus that for {first}, in which "
+        f"the intercept cancels: {two} − {one:()}",
+        [
+            Slip(
+                "unchanged", two, "That is a distance from the average of the means, not from the reference."
+            ),
+            Slip("cell_mean", centre + two, "That is the level's mean, not its distance from the reference."),
+            Slip("sign", one - two, "Check the sign: it is the level minus the reference."),
+        ],
+    )
+    coding = (
+        f"`{study.group}` is coded with sum contrasts: `{study.group}1` belongs to {first}, and "
+        f"`{study.group}2` to {second}."
+    )
+    return Puzzle(f"{study.introduction()} {coding}\n\n{out}", [mean, dummy])

@@ -1,0 +1,103 @@
+"""A puzzle, and the three sorts of thing it can ask for: a number, a count or a choice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase
+from typing import Generic, NamedTuple, TypeVar
+
+from numpy.random import Generator
+
+from lmbyhand.puzzles.answers import Key, KnownMistake
+from lmbyhand.puzzles.rounding import Rounded, figures
+from lmbyhand.puzzles.suitability import require
+
+T = TypeVar("T")
+
+# Printed numbers that pin the answer down less tightly than this share of it make a poor question.
+WIDEST = 0.08
+
+PRECISION = "Give numbers to at least three significant figures, and do not round along the way."
+
+
+class Slip(NamedTuple, Generic[T]):
+    """A known mistake and what it leads to. Name and message are the same in every puzzle of a kind."""
+
+    name: str
+    result: T
+    message: str
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    question: str
+    key: Key
+    answer: float | str
+    working: str
+    options: tuple[str, ...] = ()
+
+    @property
+    def letters(self) -> str:
+        return ascii_uppercase[: len(self.options)]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """`text` is Markdown, and `figure` a PNG that goes between it and the questions."""
+
+    text: str
+    parts: Sequence[Part]
+    figure: bytes | None = None
+
+    @property
+    def lettered(self) -> dict[str, Part]:
+        return dict(zip(ascii_lowercase, self.parts, strict=False))
+
+    def questions(self) -> str:
+        blocks = []
+        for letter, part in self.lettered.items():
+            blocks.append(f"**({letter})** {part.question}")
+            options = zip(part.letters, part.options, strict=True)
+            blocks.append("\n".join(f"- **{label}.** {option}" for label, option in options))
+        return "\n\n".join(filter(None, blocks))
+
+    def worked(self) -> str:
+        return "\n\n".join(f"**({letter})** {part.working}" for letter, part in self.lettered.items())
+
+
+def number(
+    title: str, question: str, routes: Sequence[Rounded], working: str, slips: Sequence[Slip[Rounded]]
+) -> Part:
+    """Any of the `routes` to the answer is right. The first is the one that `working` leads up to."""
+    answer = routes[0].value
+    low = min(route.accepted()[0] for route in routes)
+    high = max(route.accepted()[1] for route in routes)
+    require(high - low < WIDEST * abs(answer))
+    spans = [slip.result.accepted() for slip in slips]
+    working = f"{working} = **{figures(answer)}**."
+    return Part(title, question, _key((low, high), spans, slips), float(figures(answer)), working)
+
+
+def count(title: str, question: str, answer: int, working: str, slips: Sequence[Slip[int]]) -> Part:
+    spans = [(slip.result - 1e-6, slip.result + 1e-6) for slip in slips]
+    key = _key((answer - 1e-6, answer + 1e-6), spans, slips)
+    return Part(title, question, key, answer, f"{working} = **{answer}**.")
+
+
+def choice(
+    rng: Generator, title: str, question: str, right: str, working: str, slips: Sequence[Slip[str]]
+) -> Part:
+    unshuffled = [right, *(slip.result for slip in slips)]
+    options = tuple(unshuffled[i] for i in rng.permutation(len(unshuffled)))
+    letter = dict(zip(options, ascii_uppercase, strict=False))
+    mistakes = tuple(KnownMistake(slip.name, letter[slip.result], slip.message) for slip in slips)
+    answer = letter[right]
+    return Part(title, question, Key(answer, mistakes), answer, f"**{answer}.** {working}", options)
+
+
+def _key(right: tuple[float, float], spans: list[tuple[float, float]], slips: Sequence[Slip[T]]) -> Key:
+    # No mistake may pass for the answer, or for another mistake.
+    require(all(below[1] < above[0] for below, above in pairwise(sorted([right, *spans]))))
+    named = zip(slips, spans, strict=True)
+    return Key(right, tuple(KnownMistake(slip.name, span, slip.message) for slip, span in named))

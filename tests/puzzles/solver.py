@@ -1,0 +1,365 @@
+"""A student who sees only the printed puzzle, and shares no code with the generator.
+
+For each part, a solver returns every honest answer it can find, and what each known mistake leads to.
+"""
+
+import re
+from io import BytesIO
+from math import sqrt
+
+import numpy as np
+from PIL import Image
+from scipy import stats
+
+NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
+
+
+def three(x):
+    return float(f"{x:.3g}")
+
+
+class Page:
+    def __init__(self, text, png=None):
+        self.text, self.png = text, png
+
+    def words(self, pattern):
+        found = re.search(pattern.replace("#", f"({NUMBER})").replace("@", r"`(\w+)`"), self.text)
+        values = [float(x) if re.fullmatch(NUMBER, x) else x for x in found.groups()]
+        return values[0] if len(values) == 1 else values
+
+    def row(self, name):
+        cells = re.search(rf"(?m)^{re.escape(name)} +(.*)", self.text)[1].replace("< ", "<").split()
+        return [float(cell) if re.fullmatch(NUMBER, cell) else None for cell in cells]
+
+    def b(self, name):
+        return self.row(name)[0]
+
+    def options(self, right, **wrong):
+        lines = dict(re.findall(r"(?m)^- \*\*([A-Z])\.\*\* (.*)", self.text))
+
+        def letter(pattern):
+            (found,) = [letter for letter, line in lines.items() if re.search(pattern, line)]
+            return found
+
+        return [letter(right)], {name: letter(pattern) for name, pattern in wrong.items()}
+
+    @property
+    def n(self):
+        return self.words("survey of # ")
+
+    @property
+    def k(self):
+        return len(self.text.split("Pr(>|t|)\n")[1].split("\n\n")[0].splitlines())
+
+    @property
+    def df(self):
+        return self.words("on # degrees")
+
+    @property
+    def sigma(self):
+        return self.words("standard error: #")
+
+    @property
+    def r2(self):
+        return self.words("Multiple R-squared: +#")
+
+    @property
+    def terms(self):
+        return re.split(r" [~+*] ", self.words("formula = (.*?), data"))
+
+
+def part(*right, **wrong):
+    return list(right), wrong
+
+
+def reading_a_slope(page):
+    other, x, step = page.words("same @, but the first has a value of @ that is larger by #")
+    b, y = page.b(x), page.terms[0]
+    yield part(
+        b * step,
+        adds_intercept=page.b("(Intercept)") + b * step,
+        one_unit=b,
+        wrong_row=page.b(other) * step,
+        sign=-b * step,
+    )
+    yield page.options(
+        f"same `{other}`, those with one more unit of `{x}`.* {'higher' if b > 0 else 'lower'} on average",
+        causal="would make",
+        ignores_other_covariates="ignoring",
+        every_case="always",
+        reversed=f"one more unit of `{y}`",
+    )
+
+
+def missing_rows(page):
+    in_y, in_x, elsewhere = page.words(r"missing in # rows, `\w+` in #, `\w+` in #")
+    n, deleted = page.df + page.k, page.words(r"\(# observations deleted")
+    yield part(n, residual_df=page.df, forgets_intercept=n - 1, all_rows=n + deleted, drops_twice=n - deleted)
+    yield part(in_y + in_x - deleted, counts_unused_column=in_y + in_x + elsewhere - deleted, either=deleted)
+
+
+def factor_levels(page):
+    one, two = (page.b(page.terms[2] + level) for level in page.words(r"for (\w+) minus that for (\w+)"))
+    b0, new = page.b("(Intercept)"), page.b(page.terms[2] + page.words(r"with (\w+) as the reference"))
+    yield part(one - two, against_reference=one, adds=one + two, sign=two - one)
+    yield part(b0 + new, unchanged=b0, only_the_distance=new, subtracts=b0 - new)
+
+
+def least_squares_line(page):
+    x, y, sxx, syy, sxy = map(float, re.findall(f"(?m)^- .* = ({NUMBER})$", page.text))
+    b = sxy / sxx
+    yield part(b, x_on_y=sxy / syy, correlation=sxy / sqrt(sxx * syy), upside_down=1 / b)
+    yield part(y - b * x, y - three(b) * x, mean_of_y=y, adds=y + b * x, swaps_means=x - b * y)
+
+
+def residual_error(page):
+    n, k, rss, terms = page.n, page.k, page.words("add up to #"), len(page.terms)
+    yield part(
+        n - k,
+        n - 1 - page.words("F-statistic: .* on # and"),
+        n_minus_1=n - 1,
+        forgets_intercept=n - k + 1,
+        factor_counts_once=n - terms,
+        intercept_twice=n - k - 1,
+    )
+    yield part(
+        sqrt(rss / (n - k)),
+        variance=rss / (n - k),
+        divides_by_n=sqrt(rss / n),
+        forgets_intercept=sqrt(rss / (n - k + 1)),
+        factor_counts_once=sqrt(rss / (n - terms)),
+    )
+
+
+def p_of_t(page, t):
+    tail = stats.t.sf(abs(t), page.df)
+    return part(
+        2 * tail,
+        2 * stats.t.sf(abs(round(t, 2)), page.df),
+        stats.f.sf(t**2, 1, page.df),
+        one_tail=tail,
+        uses_normal=2 * stats.norm.sf(abs(t)),
+        df_is_n=2 * stats.t.sf(abs(t), page.n),
+        wrong_side=1 - tail,
+        above_one=2 * (1 - tail),
+    )
+
+
+def t_and_p(page):
+    b, se, *_ = page.row(page.words("t value of @"))
+    yield part(b / se, upside_down=se / b, sign=-b / se, divides_by_sigma=b / page.sigma)
+    yield p_of_t(page, b / se)
+    b, _, t, p = page.row(page.words("standard error of @"))
+    yield part(b / t, abs(b) / stats.t.isf(p / 2, page.df), multiplies=b * t, upside_down=t / b)
+
+
+def another_null(page):
+    x, null = page.words("true coefficient of @ is #")
+    b, se, printed, _ = page.row(x)
+    t = (b - null) / se
+    yield part(
+        t,
+        printed - null / se,
+        tests_zero=b / se,
+        sign=-t,
+        adds_null=(b + null) / se,
+        not_standardised=b - null,
+    )
+    yield p_of_t(page, t)
+    claimed = re.escape(f"{null:g}") + r"\.$"
+    yield page.options(
+        f"at least this far from 0, if the coefficient is {claimed}",
+        probability_of_null="given that",
+        probability_of_error="mistake",
+        probability_of_this_result="exactly",
+        supposes_estimate=f"at least this far from 0, if the coefficient is (?!{claimed})",
+    )
+
+
+def multipliers(page):
+    level = page.words(" #%") / 100
+    wrong = {
+        "uses_normal": stats.norm.interval(level)[1],
+        "one_tail": stats.t.ppf(level, page.df),
+        "always_95": stats.t.ppf(0.975, page.df),
+    }
+    q = stats.t.interval(level, page.df)[1]
+    return [q, round(q, 3), round(q, 2)], wrong
+
+
+def confidence_interval(page):
+    (b, se, *_), (qs, wrong) = page.row(page.words("coefficient of @")), multipliers(page)
+    for step in (-se, se):
+        slips = {name: b + q * step for name, q in wrong.items()}
+        yield part(*(b + q * step for q in qs), b + three(qs[0] * step), **slips, other_end=b - qs[0] * step)
+    yield page.options(
+        "contain the true",
+        covers_cases="in the population",
+        covers_new_estimates="Of the estimates",
+        covers_own_estimate="their own",
+        coefficient_varies="varies",
+    )
+
+
+def prediction(page):
+    x1, v1, x2, v2, se = page.words("At @ = # and @ = #, the standard error of the fitted value is #")
+    b0, b1, b2, sigma = page.b("(Intercept)"), page.b(x1), page.b(x2), page.sigma
+    qs, wrong = multipliers(page)
+    q, new = qs[0], sqrt(se**2 + sigma**2)
+    yield part(
+        b0 + b1 * v1 + b2 * v2, forgets_intercept=b1 * v1 + b2 * v2, swaps_values=b0 + b1 * v2 + b2 * v1
+    )
+    yield part(*(q * se for q in qs), **{name: q * se for name, q in wrong.items()}, new_case=q * new)
+    yield part(
+        *(q * new for q in qs),
+        sqrt(three(q * se) ** 2 + (q * sigma) ** 2),
+        uses_normal=wrong["uses_normal"] * new,
+        mean_only=q * se,
+        scatter_only=q * sigma,
+        adds_errors=q * (se + sigma),
+    )
+
+
+def adjusted(r2, n, k, *others):
+    return part(
+        *(1 - (1 - each) * (n - 1) / (n - k) for each in (r2, three(r2))),
+        *others,
+        intercept_twice=1 - (1 - r2) * (n - 1) / (n - k - 1),
+        forgets_intercept=1 - (1 - r2) * (n - 1) / (n - k + 1),
+        upside_down=1 - (1 - r2) * (n - k) / (n - 1),
+    )
+
+
+def p_of_f(f, top, bottom):
+    p = stats.f.sf(f, top, bottom)
+    rounded = 1 - stats.f.cdf(three(f), top, bottom)
+    return part(p, rounded, lower_tail=1 - p, doubles=2 * p, swaps_df=stats.f.sf(f, bottom, top))
+
+
+def r_squared(page):
+    rows = [page.row(name) for name in page.words(r"~ (\w+) \+ (\w+) \+ (\w+)")]
+    df, rss, variance = page.row("Residuals")
+    ess, from_f = sum(row[1] for row in rows), sum(row[3] for row in rows)
+    tss = ess + rss
+    yield part(
+        ess / tss,
+        from_f / (from_f + df),
+        unexplained=rss / tss,
+        over_rss=ess / rss,
+        first_row_only=rows[0][1] / tss,
+    )
+    yield adjusted(ess / tss, page.n, page.n - df, 1 - variance / (tss / (page.n - 1)))
+
+
+def overall_f(page):
+    r2, k, df = page.r2, page.k, page.df
+    f = (r2 / (k - 1)) / ((1 - r2) / df)
+    yield adjusted(r2, df + k, k)
+    yield part(
+        f,
+        no_df=r2 / (1 - r2),
+        tests_intercept=(r2 / k) / ((1 - r2) / df),
+        n_minus_1=(r2 / (k - 1)) / ((1 - r2) / (df + k - 1)),
+    )
+    yield p_of_f(f, k - 1, df)
+
+
+def nested_models(page):
+    (df_small, small), (df, big, *_) = page.row("1"), page.row("2")
+    m, terms = df_small - df, page.words("Model 2: (.*)").count("+")
+    f = (small - big) / m / (big / df)
+    yield part(
+        f,
+        forgets_m=(small - big) / (big / df),
+        counts_terms=(small - big) / terms / (big / df),
+        small_variance=(small - big) / m / (small / df_small),
+    )
+    yield p_of_f(f, m, df)
+
+
+def one_way_anova(page):
+    factor, levels = page.words(r"and @ \((.*)\)")
+    n, g = page.n, len(re.split(", | or ", levels))
+    between, within = page.row(factor)[1], page.row("Residuals")[1]
+    variance = within / (n - g)
+    f = between / (g - 1) / variance
+    yield part(variance, divides_by_n=within / n, n_minus_1=within / (n - 1), root=sqrt(variance))
+    yield part(
+        f,
+        three(between / (g - 1)) / three(variance),
+        no_df=between / within,
+        df_is_groups=between / g / variance,
+        upside_down=1 / f,
+    )
+    yield p_of_f(f, g - 1, n - g)
+
+
+def variance_inflation(page):
+    r2, se = page.words("has R² = #"), page.row(page.words("inflation factor of @"))[1]
+    vif = 1 / (1 - r2)
+    yield part(vif, model_r_squared=1 / (1 - page.r2), squares_again=1 / (1 - r2**2), tolerance=1 - r2)
+    yield part(se * sqrt(1 - r2), se / sqrt(three(vif)), no_root=se / vif, inflates=se * sqrt(vif))
+
+
+def interaction(page):
+    x, factor, level = page.words(r"slope of @ where @ is (\w+)")
+    b, shift, change = page.b(x), page.b(factor + level), page.b(f"{x}:{factor}{level}")
+    b0, at = page.b("(Intercept)"), page.words(r"At `\w+` = #")
+    yield part(b + change, reference_slope=b, difference_only=change, adds_main_effect=b + shift)
+    yield part(
+        (b0 + shift + (b + change) * at) - (b0 + b * at),
+        gap_at_zero=shift,
+        change_only=change * at,
+        whole_slope=shift + (b + change) * at,
+    )
+
+
+def influence(page):
+    (e, h), sigma, k = page.words("residual # and leverage #"), page.sigma, page.k
+    r = e / sigma / sqrt(1 - h)
+    yield part(r, ignores_leverage=e / sigma, no_root=e / sigma / (1 - h), multiplies=e / sigma * sqrt(1 - h))
+    yield part(
+        e**2 * h / (k * sigma**2 * (1 - h) ** 2),
+        three(r) ** 2 * h / (k * (1 - h)),
+        forgets_k=r**2 * h / (1 - h),
+        forgets_intercept=r**2 * h / ((k - 1) * (1 - h)),
+        one_factor_short=(e / sigma) ** 2 * h / (k * (1 - h)),
+    )
+
+
+def sum_contrasts(page):
+    b0, one, two = page.b("(Intercept)"), page.b(page.terms[1] + "1"), page.b(page.terms[1] + "2")
+    means = [b0 + one, b0 + two]
+    yield part(3 * b0 - sum(means), as_reference=b0, adds=b0 + one + two, effect_only=-one - two)
+    yield part(means[1] - means[0], unchanged=two, cell_mean=means[1], sign=one - two)
+
+
+def blue_ink(png):
+    """The blue pixels of each of the three panels, as x from 0 to 1 and standardised y."""
+    pixels = np.asarray(Image.open(BytesIO(png)).convert("RGB"), dtype=int)
+    x, y = np.nonzero((pixels[..., 2] - pixels[..., 0] > 100).T)
+    for third in range(3):
+        inside = (x - 45) * 3 // (pixels.shape[1] - 45) == third
+        yield (x[inside] - x[inside].min()) / np.ptp(x[inside]), stats.zscore(y[inside])
+
+
+def diagnostic_plots(page):
+    (fitted, r), (quantile, ordered), (row, in_order) = blue_ink(page.png)
+    left, right = fitted < 1 / 3, fitted > 2 / 3
+    runs = stats.binned_statistic(row, in_order, bins=30).statistic
+    signs = {
+        "mean": abs(r[left | right].mean() - r[~(left | right)].mean()) > 0.7,
+        "variance": abs(np.log(r[left].std() / r[right].std())) > 0.6,
+        "independence": runs.std() > 0.68,
+        "normality": abs(np.polyfit(quantile, ordered, 2)[0]) > 2.6,
+        "none": True,
+    }
+    verdict = next(name for name, seen in signs.items() if seen)
+    phrases = {
+        "mean": "straight line",
+        "variance": "same variance",
+        "independence": "independent",
+        "normality": "normally",
+        "none": "None of these",
+    }
+    yield page.options(phrases.pop(verdict), **{f"blames_{name}": text for name, text in phrases.items()})
