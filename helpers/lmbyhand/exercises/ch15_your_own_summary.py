@@ -1,0 +1,536 @@
+"""Chapter 15: your own summary()."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from math import isclose
+from typing import Any
+
+import numpy as np
+from scipy.special import fdtrc, ndtr, stdtr
+
+from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, small_fits
+from lmbyhand.checking.comparing import Array, as_array
+from lmbyhand.reference import Fit
+
+_QUARTERS = [0, 0.25, 0.5, 0.75, 1]
+
+
+def _x_and_y(fit: Fit) -> tuple[Any, Any]:
+    return fit.model_matrix, fit.response
+
+
+def _blocks(fit: Fit) -> dict[str, Array]:
+    """The right answer for each block."""
+    summary = fit.summary()
+    return {
+        "five": np.quantile(fit.residuals, _QUARTERS),
+        "table": fit.table.to_numpy(),
+        "sigma": np.array([fit.sigma, fit.df_residual]),
+        "r2": np.array([summary.r_squared, summary.adj_r_squared]),
+        "f": np.array([summary.f_statistic, fit.rank - 1, fit.df_residual, summary.f_p_value]),
+    }
+
+
+class _Sums:
+    """A correct start, from which each mistake takes its own wrong turn."""
+
+    def __init__(self, X: Array, y: Array) -> None:
+        self.X, self.y = X, y
+        self.n, self.k = X.shape
+        self.df = self.n - self.k
+        self.beta = np.linalg.lstsq(X, y)[0]
+        self.e = y - X @ self.beta
+        self.rss, self.tss = self.e @ self.e, self.n * y.var()
+        self.unscaled = np.diag(np.linalg.inv(X.T @ X))
+        self.se = np.sqrt(self.rss / self.df * self.unscaled)
+        self.t = self.beta / self.se
+        self.r2 = 1 - self.rss / self.tss
+        self.f = (self.tss - self.rss) / (self.k - 1) / (self.rss / self.df)
+
+    def table(self, se: Array | None = None, p: Array | None = None, df: int | None = None) -> Array:
+        se = np.sqrt(self.rss / (df or self.df) * self.unscaled) if se is None else se
+        t = self.beta / se
+        return np.column_stack([self.beta, se, t, 2 * stdtr(df or self.df, -np.abs(t)) if p is None else p])
+
+    def f_line(self, df1: int, df2: int, ess: float | None = None) -> list[float]:
+        f = (self.tss - self.rss if ess is None else ess) / df1 / (self.rss / df2)
+        return [f, df1, df2, fdtrc(df1, df2, f)]
+
+
+def _slip(name: str, wrong: Any, message: str) -> Mistake:
+    return Mistake(name, lambda X, y: wrong(_Sums(X, y)), message)
+
+
+paper_summary = Value(
+    "paper_summary",
+    expected=[3, 0.8, 12],
+    atol=0.005,
+    mistakes=[
+        Mistake(
+            "sigma_squared",
+            [9, 0.8, 12],
+            "Your first number is the variance. The summary prints its square root.",
+        ),
+        Mistake(
+            "unexplained_share",
+            [3, 0.2, 12],
+            "Your second number is the share of TSS that the model leaves unexplained.",
+        ),
+        Mistake(
+            "k_for_k_minus_1",
+            [3, 0.8, 8],
+            "In F you shared ESS among all k coefficients. The intercept is in both models, so it is not tested.",
+        ),
+        Mistake(
+            "sums_not_mean_squares",
+            [3, 0.8, 4],
+            "Your F is ESS over RSS. Divide each by its own degrees of freedom first.",
+        ),
+        Mistake(
+            "tss_for_ess",
+            [3, 0.8, 15],
+            "You put TSS on top in F. The top is the part of TSS that the model explains.",
+        ),
+        Mistake(
+            "divides_by_n",
+            [6**0.5, 0.8, 12],
+            "For sigma you divided RSS by n. How many degrees of freedom are left after the fit?",
+        ),
+    ],
+    hints=[
+        "Work out three things first: n - k, k - 1 and ESS.",
+        "RSS / (n - k) is needed twice: under the square root for sigma, and at the bottom of F.",
+    ],
+)
+
+residual_block = Exercise(
+    "residual_block",
+    arguments=_x_and_y,
+    expected=lambda fit: _blocks(fit)["five"],
+    mistakes=[
+        _slip(
+            "fitted_minus_observed",
+            lambda s: np.quantile(-s.e, _QUARTERS),
+            "Your residuals are fitted minus observed, which swaps the two tails.",
+        ),
+        _slip(
+            "percentile_of_fractions",
+            lambda s: np.percentile(s.e, _QUARTERS),
+            "`np.percentile` counts from 0 to 100. `np.quantile` is the one that counts from 0 to 1.",
+        ),
+        _slip(
+            "summarises_y",
+            lambda s: np.quantile(s.y, _QUARTERS),
+            "Those are the five numbers of y itself. Fit the model first, and summarise what it leaves over.",
+        ),
+        _slip(
+            "summarises_fitted",
+            lambda s: np.quantile(s.y - s.e, _QUARTERS),
+            "Those are the five numbers of the fitted values. Take the fitted values away from y first.",
+        ),
+        _slip(
+            "mean_for_median",
+            lambda s: np.quantile(s.e, _QUARTERS) * [1, 1, 0, 1, 1],
+            "Your middle number is the mean, which is always zero. The summary prints the median.",
+        ),
+        _slip("all_residuals", lambda s: s.e, "Those are all n residuals. Boil them down to five."),
+    ],
+    hints=[
+        "There are three steps: the estimates, the residuals, their quantiles.",
+        "`np.linalg.lstsq(X, y)` returns four things, and the estimates are the first of them.",
+    ],
+)
+
+coefficient_block = Exercise(
+    "coefficient_block",
+    arguments=_x_and_y,
+    expected=lambda fit: fit.table,
+    atol=1e-12,
+    mistakes=[
+        _slip(
+            "divides_by_n",
+            lambda s: s.table(se=np.sqrt(s.rss / s.n * s.unscaled)),
+            "Your estimates are right, but your standard errors are too small: you divided RSS by n.",
+        ),
+        _slip(
+            "divides_by_n_minus_1",
+            lambda s: s.table(se=np.sqrt(s.rss / (s.n - 1) * s.unscaled)),
+            "Your estimates are right, but you divided RSS by n - 1. The fit estimated k coefficients, not one.",
+        ),
+        _slip(
+            "intercept_twice",
+            lambda s: s.table(df=s.df - 1),
+            "You used n - k - 1 degrees of freedom. The columns of X already include the intercept.",
+        ),
+        _slip(
+            "variances_for_standard_errors",
+            lambda s: s.table(se=s.se**2),
+            "Your second column holds variances. A standard error is the square root of one.",
+        ),
+        _slip(
+            "sigma_for_variance",
+            lambda s: s.table(se=np.sqrt(np.sqrt(s.rss / s.df) * s.unscaled)),
+            "You multiplied the inverse by sigma. The covariance matrix needs sigma squared.",
+        ),
+        _slip(
+            "sigma_left_out",
+            lambda s: s.table(se=np.sqrt(s.unscaled)),
+            "Your standard errors depend on X alone. They should also grow with the size of the residuals.",
+        ),
+        _slip(
+            "reciprocal_for_inverse",
+            lambda s: s.table(se=np.sqrt(s.rss / s.df / np.diag(s.X.T @ s.X))),
+            "`1 / A` and `A ** -1` work entry by entry. The inverse of a matrix is `np.linalg.inv(A)`.",
+        ),
+        _slip(
+            "one_tail",
+            lambda s: s.table(p=stdtr(s.df, -np.abs(s.t))),
+            "Three columns are right. Your p-values count only one tail.",
+        ),
+        _slip(
+            "no_absolute_value",
+            lambda s: s.table(p=2 * stdtr(s.df, -s.t)),
+            "Three columns are right, but a negative t gives you a p-value above 1. Use the size of t.",
+        ),
+        _slip(
+            "lower_tail",
+            lambda s: s.table(p=2 * stdtr(s.df, np.abs(s.t))),
+            "Three columns are right, but your p-values are above 1: you doubled the area below |t|, not beyond it.",
+        ),
+        _slip(
+            "normal_for_t",
+            lambda s: s.table(p=2 * ndtr(-np.abs(s.t))),
+            "Three columns are right. Your p-values come from the normal distribution, but sigma was estimated.",
+        ),
+        _slip(
+            "p_on_n_minus_1",
+            lambda s: s.table(p=2 * stdtr(s.n - 1, -np.abs(s.t))),
+            "Three columns are right. For p you gave the t distribution n - 1 degrees of freedom; it has those of sigma.",
+        ),
+        _slip(
+            "end_to_end",
+            lambda s: s.table().T.ravel(),
+            "The numbers are right, but the four columns are joined end to end. `np.column_stack` sets them side by side.",
+        ),
+    ],
+    hints=[
+        "Each column needs the one before it. Name them `beta`, `se`, `t` and `p`, and compute them in that order.",
+        "`np.diag` takes the diagonal of a matrix, and `stats.t.sf(x, df)` is the area to the right of x.",
+        "`np.column_stack([a, b])` makes a table with the vectors a and b as its columns.",
+    ],
+)
+
+sigma_block = Exercise(
+    "sigma_block",
+    arguments=_x_and_y,
+    expected=lambda fit: _blocks(fit)["sigma"],
+    mistakes=[
+        _slip(
+            "returns_variance",
+            lambda s: (s.rss / s.df, s.df),
+            "Your first number is sigma squared. The summary prints sigma, in the units of y.",
+        ),
+        _slip(
+            "divides_by_n",
+            lambda s: (s.e.std(), s.df),
+            "You divided RSS by n, as `np.std` does. Divide by the degrees of freedom that you return.",
+        ),
+        _slip(
+            "divides_by_n_minus_1",
+            lambda s: (s.e.std(ddof=1), s.df),
+            "You divided RSS by n - 1. Divide by the degrees of freedom that you return.",
+        ),
+        _slip(
+            "intercept_twice",
+            lambda s: (np.sqrt(s.rss / (s.df - 1)), s.df - 1),
+            "You took off one degree of freedom too many. The columns of X already include the intercept.",
+        ),
+        _slip(
+            "sigma_alone",
+            lambda s: np.sqrt(s.rss / s.df),
+            "That is sigma. The line also gives its degrees of freedom: return both, with a comma between them.",
+        ),
+    ],
+    hints=["`n, k = X.shape` gives both counts.", "Sigma is the square root of RSS per degree of freedom."],
+)
+
+r_squared_block = Exercise(
+    "r_squared_block",
+    arguments=_x_and_y,
+    expected=lambda fit: _blocks(fit)["r2"],
+    mistakes=[
+        _slip(
+            "tss_not_centred",
+            lambda s: (1 - s.rss / (s.y @ s.y), 1 - s.rss / s.df / (s.y @ s.y / (s.n - 1))),
+            "Your TSS is the sum of the squares of y. It should measure how y varies around its mean.",
+        ),
+        _slip(
+            "intercept_twice",
+            lambda s: (s.r2, 1 - (1 - s.r2) * (s.n - 1) / (s.df - 1)),
+            "R² is right. In the adjustment you divided by n - k - 1, but k already counts the intercept.",
+        ),
+        _slip(
+            "n_for_n_minus_1",
+            lambda s: (s.r2, 1 - (1 - s.r2) * s.n / s.df),
+            "R² is right. In the adjustment you gave TSS n degrees of freedom, but its mean was estimated.",
+        ),
+        _slip(
+            "ratio_upside_down",
+            lambda s: (s.r2, 1 - (1 - s.r2) * s.df / (s.n - 1)),
+            "R² is right, but your adjustment raises it. The two degrees of freedom have changed places.",
+        ),
+        _slip(
+            "r_squared_alone",
+            lambda s: s.r2,
+            "That is R². Return adjusted R² as well, with a comma between them.",
+        ),
+    ],
+    hints=[
+        "Both compare RSS with TSS, the sum of squares of y around its mean.",
+        "For the adjusted one, first divide each sum of squares by its own degrees of freedom.",
+    ],
+)
+
+f_block = Exercise(
+    "f_block",
+    arguments=_x_and_y,
+    expected=lambda fit: _blocks(fit)["f"],
+    atol=1e-12,
+    mistakes=[
+        _slip(
+            "k_for_k_minus_1",
+            lambda s: s.f_line(s.k, s.df),
+            "You tested all k coefficients. The intercept is in the null model too, so it is not one of them.",
+        ),
+        _slip(
+            "intercept_twice",
+            lambda s: s.f_line(s.k, s.df - 1),
+            "You counted as if X had no column of ones. Its k columns already include the intercept.",
+        ),
+        _slip(
+            "tss_for_ess",
+            lambda s: s.f_line(s.k - 1, s.df, ess=s.tss),
+            "You put TSS on top. The top of F is the part of TSS that the model explains.",
+        ),
+        _slip(
+            "tss_not_centred",
+            lambda s: s.f_line(s.k - 1, s.df, ess=s.y @ s.y - s.rss),
+            "Your sum of squares is measured from zero. Measure it from the mean of y.",
+        ),
+        _slip(
+            "lower_tail",
+            lambda s: (s.f, s.k - 1, s.df, 1 - fdtrc(s.k - 1, s.df, s.f)),
+            "F is right, but your p-value is the area below it. A large F should give a small p.",
+        ),
+        _slip(
+            "two_tails",
+            lambda s: (s.f, s.k - 1, s.df, 2 * fdtrc(s.k - 1, s.df, s.f)),
+            "F is right, but you doubled its p-value. Effects of either sign make F large, so one tail has them all.",
+        ),
+        _slip(
+            "degrees_of_freedom_swapped",
+            lambda s: (s.f, s.k - 1, s.df, fdtrc(s.df, s.k - 1, s.f)),
+            "F is right, but you gave the F distribution its degrees of freedom in the wrong order. The top's come first.",
+        ),
+        _slip(
+            "no_degrees_of_freedom",
+            lambda s: (s.f, fdtrc(s.k - 1, s.df, s.f)),
+            "F and p are right. The line also has two degrees of freedom between them.",
+        ),
+    ],
+    hints=[
+        "F is what the model explains per coefficient tested, over what it leaves per residual degree of freedom.",
+        "`stats.f.sf(F, df1, df2)` is the area to the right of F.",
+    ],
+)
+
+_WORD = re.compile(r"(?P<number>-?\d*\.?\d+(?:e[-+]?\d+)?)|\w+", re.IGNORECASE)
+
+
+def _words(text: Any) -> list[str | float]:
+    found = _WORD.finditer("\n".join(map(str, as_array(text).flat)))
+    return [float(word[0]) if word["number"] else word[0] for word in found]
+
+
+def _says(given: Any, expected: str) -> bool:
+    """Does the text hold these names and numbers, in order, to three digits? Its layout is the learner's."""
+    if not all(isinstance(line, str) for line in as_array(given).flat):
+        return False
+    rest = iter(_words(given))
+    return all(
+        any(
+            isclose(word, wanted, rel_tol=0.0051)
+            if isinstance(word, float) and isinstance(wanted, float)
+            else word == wanted
+            for word in rest
+        )
+        for wanted in _words(expected)
+    )
+
+
+def _text(names: Iterable[str], five: Array, table: Array, *closing: Array, style: str = ".7g") -> str:
+    lines = [("", five), *zip(names, table, strict=False), *(("", block) for block in closing)]
+    return "\n".join(" ".join([name, *(format(x, style) for x in numbers)]) for name, numbers in lines)
+
+
+summary_text = Exercise(
+    "summary_text",
+    arguments=lambda fit: (list(fit.coef.index), *_blocks(fit).values()),
+    expected=lambda fit: _text(fit.coef.index, *_blocks(fit).values()),
+    compare=_says,
+    mistakes=[
+        *(
+            Mistake(
+                f"{word}_decimals",
+                lambda *blocks, style=style: _text(*blocks, style=style),
+                "A fixed number of decimals turns a small p-value into 0. Ask for significant digits, with `g` in place of `f`.",
+            )
+            for word, style in [("two", ".2f"), ("three", ".3f"), ("four", ".4f")]
+        ),
+        Mistake(
+            "names_left_out",
+            lambda names, *blocks: _text([""] * len(names), *blocks),
+            "The numbers are all there. Start each row of the table with its coefficient's name.",
+        ),
+        Mistake(
+            "closing_lines_incomplete",
+            lambda names, five, table, sigma, r2, f: _text(names, five, table),
+            "The residuals and the table are right. In the last three lines a number is missing, out of order or short of digits.",
+        ),
+        Mistake(
+            "first_row_only",
+            lambda names, five, table, sigma, r2, f: _text(names, five, table[:1]),
+            "The table's first row is right, but not all of the others. Is your `return` inside the loop, or is a number short of digits?",
+        ),
+    ],
+    hints=[
+        "Keep a list of lines, add to it with `lines.append(...)`, and join them at the very end.",
+        "`for name, row in zip(names, table):` visits the table a row at a time, and `row[0]` is then the estimate.",
+    ],
+    praise="You have written summary().",
+)
+
+stray_word = Choice(
+    "stray_word",
+    correct="d",
+    mistakes=[
+        Mistake(
+            "blames_missing_values",
+            "a",
+            "An empty cell removes a row from the fit. It never adds a coefficient. What kind of column gets one for each of its values?",
+        ),
+        Mistake(
+            "blames_nonlinearity",
+            "b",
+            "`lm` never changes the model to suit the data. A numeric column gets one slope, however badly a line fits.",
+        ),
+        Mistake(
+            "blames_decimals",
+            "c",
+            "A number with decimals is still a number, and gets one slope. Where have you seen a column's name with a value stuck on the end?",
+        ),
+    ],
+    hints=[
+        "Compare `weight61.5` with `genderfemale`. What are the two parts of each name?",
+        "A column has one type. What is it, if 39 cells hold numbers and one does not?",
+    ],
+    praise="`read_table` stops at such a cell and names it.",
+)
+
+coded_factor = Choice(
+    "coded_factor",
+    correct="a",
+    mistakes=[
+        Mistake(
+            "expects_automatic_factor",
+            "b",
+            "Nothing in the file says that these numbers are labels. How many rows would the table have for a factor with three levels?",
+        ),
+        Mistake(
+            "reads_slope_as_contrast",
+            "c",
+            "Clinic 3 is two steps from clinic 1, and the one slope has to serve for every step.",
+        ),
+        Mistake(
+            "small_p_validates_model",
+            "d",
+            "A p-value is computed on the assumption that the model is sensible, so it can't vouch for the model. What would happen if the clinics were renumbered?",
+        ),
+    ],
+    hints=[
+        "Write down what the model adds to the fitted value at clinic 1, at clinic 2 and at clinic 3.",
+        "Would the fit be the same if clinics 2 and 3 swapped numbers? Should it be?",
+    ],
+    praise='Write `factor(clinic)` in the formula, or read the file with `text="clinic"`.',
+)
+
+own_report = Written(
+    "own_report",
+    hints=[
+        "Take the blocks in turn: which rows, which estimate and how precise, how large a typical miss.",
+        "An estimate plus or minus about two standard errors is a rough 95% interval. What is held fixed while that covariate changes?",
+    ],
+)
+
+
+def _code(p: float, bounds: Iterable[float] = (0.001, 0.01, 0.05, 0.1)) -> str:
+    return next(
+        (code for bound, code in zip(bounds, ["***", "**", "*", "."], strict=False) if p <= bound), ""
+    )
+
+
+significance_code = Exercise(
+    "significance_code",
+    cases=lambda: [0.03, 2e-9, 0.0009, 0.0011, 0.009, 0.011, 0.049, 0.051, 0.099, 0.11, 0.8],
+    arguments=lambda p: (p,),
+    expected=_code,
+    mistakes=[
+        Mistake(
+            "no_dot",
+            lambda p: _code(p, [0.001, 0.01, 0.05]),
+            "The stars are right. Between 0.05 and 0.1, R prints a full stop.",
+        ),
+        Mistake(
+            "loosest_test_first",
+            lambda p: "." if p <= 0.1 else "",
+            "Every small p passes your first test and never reaches the others. Try the strictest bound first.",
+        ),
+        Mistake(
+            "economists_stars",
+            lambda p: _code(p, [0.01, 0.05, 0.1]),
+            "Those are the bounds that many economics journals use. R's three stars need a p ten times smaller.",
+        ),
+    ],
+    hints=[
+        "Read the legend from left to right: each code stands between the two bounds on either side of it.",
+        "A `return` ends the function, so a run of `if` lines works when the strictest comes first.",
+    ],
+)
+
+
+@cache
+def _fits_through_the_origin() -> list[Fit]:
+    return [fit.update(". ~ . - 1") for fit in small_fits()]
+
+
+r_squared_through_origin = Exercise(
+    "r_squared_through_origin",
+    cases=_fits_through_the_origin,
+    arguments=_x_and_y,
+    expected=lambda fit: fit.summary().r_squared,
+    mistakes=[
+        _slip(
+            "centred",
+            lambda s: s.r2,
+            "You compared the fit with the mean of y. Without an intercept, R compares it with predicting zero.",
+        ),
+        _slip(
+            "squared_correlation",
+            lambda s: np.corrcoef(s.y, s.y - s.e)[0, 1] ** 2,
+            "The squared correlation of y with the fitted values equals R² only when there is an intercept.",
+        ),
+    ],
+    hints=["What are the residuals of a model that predicts zero for every row?", "Only TSS changes."],
+    praise="This R² is often higher than that of the same model with an intercept, although the fit can only be worse.",
+)
