@@ -1,6 +1,7 @@
 """`lmbyhand summary FILE FORMULA`."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -30,4 +31,7 @@ def summary(
         return bool(re.search(rf"(?<![\w.])({re.escape(name)}|\.)(?![\w.])", formula))
 
     options = Options(decimal, tuple(missing or ()), tuple(text or ()), header_row, sheet, from_shell=True)
-    print(lm(formula, read(file, options, needed=in_formula)).summary())
+    printout = str(lm(formula, read(file, options, needed=in_formula)).summary())
+    # Output that is sent to a file on Windows has an encoding that lacks most letters.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(printout.encode(encoding, "backslashreplace").decode(encoding))

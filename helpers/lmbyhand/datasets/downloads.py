@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from lmbyhand.errors import DataError
 
@@ -12,32 +13,40 @@ TIMEOUT_SECONDS = (5, 30)  # to connect, and between pieces of the reply
 Folder = str | os.PathLike[str] | None
 
 
-def fetch(
-    address: str, names: Sequence[str], folder: Folder, is_sound: Callable[[Path], bool]
-) -> dict[str, Path]:
-    """The path of each named file. Only a whole, sound download is kept."""
+class RawFile(NamedTuple):
+    address: str  # of the folder that holds it
+    name: str
+    is_sound: Callable[[Path], bool]
+
+    @property
+    def url(self) -> str:
+        return f"{self.address}/{self.name}"
+
+
+def fetch(files: Sequence[RawFile], folder: Folder) -> dict[str, Path]:
+    """The path of each file, by its name. Only a whole, sound download is kept."""
     import pooch  # slow to import, and of no use to the shipped tables
     from requests import HTTPError, RequestException
 
     home = (
         Path(folder or os.environ.get("LMBYHAND_DATA") or pooch.os_cache("lmbyhand")).expanduser().resolve()
     )
-    paths = _find(home, names)
-    for path in paths.values():
-        if not is_sound(path):
+    paths = _find(home, [file.name for file in files])
+    for file in files:
+        if (path := paths.get(file.name)) and not file.is_sound(path):
             raise DataError(
                 f"{path} is damaged or is not the file that is published; delete it and try again."
             )
 
     def unavailable(reason: str) -> DataError:
-        lines = "".join(f"\n  {address}/{name}" for name in names if name not in paths)
+        lines = "".join(f"\n  {file.url}" for file in files if file.name not in paths)
         return DataError(
-            f"The data can't be downloaded: {reason}. Fetch what is listed here in a browser, on any "
-            f"computer:{lines}\nPut it, under the same names, in this folder:\n  {home}\n"
-            "Or name a folder that already holds it, with folder=... or the variable LMBYHAND_DATA."
+            f"The data can't be downloaded: {reason}. In a browser, on any computer, fetch:"
+            f"{lines}\nKeep each file's name, and put it in this folder:\n  {home}\n"
+            "Or name a folder that already holds the data, with folder=... or the variable LMBYHAND_DATA."
         )
 
-    for name in [name for name in names if name not in paths]:
+    for file in [file for file in files if file.name not in paths]:
         if os.environ.get("LMBYHAND_OFFLINE", "0") not in ("", "0"):
             raise unavailable("LMBYHAND_OFFLINE is set")
         if os.environ.get("NBGRADER_EXECUTION"):
@@ -46,11 +55,11 @@ def fetch(
             home.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=home, prefix=".") as scratch:
                 partial = Path(scratch, "partial")
-                pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(f"{address}/{name}", str(partial), None)
+                pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(file.url, str(partial), None)
                 # A Wi-Fi login page, or a notice that the file has moved, arrives as a success.
-                if not is_sound(partial):
-                    raise unavailable(f"the server sent something other than {name}")
-                paths[name] = partial.replace(home / name)
+                if not file.is_sound(partial):
+                    raise unavailable(f"the server sent something other than {file.name}")
+                paths[file.name] = partial.replace(home / file.name)
         except HTTPError as error:
             raise unavailable(f"the server answered {error.response.status_code}") from None
         except RequestException:
@@ -60,7 +69,7 @@ def fetch(
                 f"Downloads can't be saved in {home} ({error.strerror}); "
                 "name another folder with folder=... or the variable LMBYHAND_DATA."
             ) from None
-    return {name: paths[name] for name in names}
+    return {file.name: paths[file.name] for file in files}
 
 
 def _find(home: Path, names: Sequence[str]) -> dict[str, Path]:

@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from lmbyhand.datasets.downloads import Folder, fetch
+from lmbyhand.datasets.downloads import Folder, RawFile, fetch
 from lmbyhand.datasets.levels import FACTORS
 from lmbyhand.errors import DataError
 
@@ -40,14 +40,12 @@ CHECKSUMS = {
 }
 
 
-def survey_files(folder: Folder = None) -> dict[str, Path]:
-    """Where the eight raw files of NHANES 2011–12 are, by name ("DEMO_G"). Downloads any that are missing."""
-    paths = fetch(ADDRESS, [f"{name}.xpt" for name in VARIABLES], folder, _is_sound)
-    return dict(zip(VARIABLES, paths.values(), strict=True))
+def files() -> list[RawFile]:
+    return [RawFile(ADDRESS, f"{name}.xpt", _is_sound) for name in VARIABLES]
 
 
 def read(folder: Folder = None) -> pd.DataFrame:
-    paths = survey_files(folder)
+    paths = {name.removesuffix(".xpt"): path for name, path in fetch(files(), folder).items()}
     first, *others = (_read_file(path, VARIABLES[name]) for name, path in paths.items())
     table = build(first.join(others))
     if wrong := [name for name in table if checksum(table[name]) != CHECKSUMS[name]]:

@@ -50,8 +50,9 @@ def read(path: Path, options: Options, needed: Callable[[str], bool] = lambda na
 
 
 def _listed(values: str | float | Iterable[str | float]) -> tuple[str, ...]:
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    return tuple(map(str, values)) if several else (str(values),)  # type: ignore[arg-type]
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return tuple(map(str, values))
+    return (str(values),)
 
 
 def _read_grid(path: Path, options: Options) -> Grid:

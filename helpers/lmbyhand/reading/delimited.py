@@ -21,10 +21,9 @@ SAMPLE_CHARACTERS = 1_000_000
 
 
 def read_delimited(source: str, content: bytes) -> Grid:
-    text = content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if not text:
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if not re.search(r"[^\s,;]", text):
         raise DataError(f"{source} is empty.")
-    assert isinstance(text, str)
     if "\0" in text or text.lstrip().startswith(("<!", "<?xml", "<html", "{", "[{", "%PDF")):
         raise DataError(f"{source} is neither a text table nor an .xlsx workbook; save it as CSV or .xlsx.")
     # Excel's hint at the separator, and the end-of-file mark of DOS, are no part of the table.
@@ -40,7 +39,7 @@ def read_delimited(source: str, content: bytes) -> Grid:
         raise _unclosed_quote(source, number + 1) from None
     if '"' in text:
         _check_quotes(source, rows, separator)
-    return Grid(source, rows, USUAL_DECIMAL.get(separator), separator)
+    return Grid(source, rows, USUAL_DECIMAL.get(separator), separator, quotes_first_cell='\n"' in text)
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
@@ -69,6 +68,9 @@ def _separator(sample: str) -> str:
     if not re.search("[\t;,|]", first) and all(NUMBER.fullmatch(line) and " " not in line for line in rest):
         return ONE_COLUMN
     merits = {separator: merit(separator) for separator in USUAL_DECIMAL}
+    tabs_in_a_line = {line.count("\t") for line in [first, *rest]} - {0}
+    if len(tabs_in_a_line) == 1 and merits["\t"]:
+        del merits[" "]  # beside even tabs, a space is part of a cell
     best = max(merits, key=merits.__getitem__)
     return best if merits[best] else ONE_COLUMN
 

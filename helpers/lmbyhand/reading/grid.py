@@ -39,6 +39,7 @@ class Grid:
     rows: Rows
     usual_decimal: str | None  # the decimal mark that goes with this kind of file, if one does
     separator: str | None = None  # None in a workbook
+    quotes_first_cell: bool = False
 
 
 @dataclass(frozen=True)

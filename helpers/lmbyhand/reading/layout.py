@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice, zip_longest
 from statistics import median_high
 
@@ -27,9 +28,10 @@ def find_table(grid: Grid, options: Options) -> tuple[list[Column], pd.Index | N
     if not body:
         raise DataError(f"{grid.source} has no rows of data below its header in row {top}.")
     if grid.separator:
-        if _lacks_corner(header, body, grid.separator):
+        if _lacks_corner(header, body, grid):
             header = ["", *header]
         _check_widths(grid.source, header, body)
+    _check_one_header(grid.source, top, body, options)
     columns = _columns(grid.source, top, header, body)
     _check_no_totals(columns)
     if columns[0].name in ("", "Unnamed: 0") and len(columns) > 1:
@@ -59,12 +61,14 @@ def _header_row(grid: Grid, options: Options) -> int:
     wide = [n for n in numbers if _extent(sample[n]) >= extent and 2 * _filled(sample[n]) >= filled]
     top = wide[0] if wide else numbers[0]
 
-    # A title with commas in it can be as wide as the table. It is set off by a # or by an empty row.
+    # A title with commas in it can be as wide. It gives itself away by a #, an empty row, or its length.
     for number in wide[1:]:
-        if has_number(sample[number]):
+        row, title = sample[number], sample[top]
+        if has_number(row) or MISSING.intersection(filter(None, row)):
             break
-        set_off = number - 1 not in sample and number + 1 in sample and not has_number(sample[top])
-        if sample[top][0].startswith("# ") or (set_off and has_number(sample[number + 1])):
+        set_off = number - 1 not in sample and has_number(sample.get(number + 1, []))
+        too_long = grid.separator is not None and _extent(title) > len(row)
+        if title[0].startswith("# ") or set_off or too_long:
             top = number
 
     below = [sample[n] for n in numbers if n > top]
@@ -110,7 +114,7 @@ def _drop_notes(body: Rows, top: int, header: list[str], separator: str | None) 
             del body[number]
 
 
-def _lacks_corner(header: list[str], body: Rows, separator: str) -> bool:
+def _lacks_corner(header: list[str], body: Rows, grid: Grid) -> bool:
     """Whether each row starts with a name that the header leaves out, as R's write.table has it."""
     if any(len(row) != len(header) + 1 for row in body.values()) or not any(row[-1] for row in body.values()):
         return False
@@ -120,7 +124,12 @@ def _lacks_corner(header: list[str], body: Rows, separator: str) -> bool:
     if not all(cell.isdecimal() for cell in first):
         return not has_number(first)
     # With commas, the extra cell could as well be half of a number like 3,5.
-    return separator != "," or list(map(int, first)) == sorted(map(int, first))
+    return grid.separator != "," or grid.quotes_first_cell or _counts_rows(first)
+
+
+def _counts_rows(names: Sequence[str]) -> bool:
+    """R's default row names count from 1, and pandas' from 0."""
+    return any(all(name == str(n) for n, name in enumerate(names, start)) for start in (0, 1))
 
 
 def _check_widths(source: str, header: list[str], body: Rows) -> None:
@@ -146,6 +155,24 @@ def _check_widths(source: str, header: list[str], body: Rows) -> None:
                 f"In {source}, row {number} has {len(row)} cells where the others have {usual}; remove the "
                 "extra separator, or put quotation marks around the value that contains it."
             )
+
+
+def _check_one_header(source: str, top: int, body: Rows, options: Options) -> None:
+    """A row of words between the header and the numbers holds units, or is the true header."""
+    (number, row), *below = islice(body.items(), 11)
+    missing = MISSING.union(options.missing)
+    numeric = [
+        position
+        for position, cells in enumerate(zip_longest(*(cells for _, cells in below), fillvalue=""))
+        if position < len(row) and all(map(NUMBER.fullmatch, cells))
+    ]
+    words = [position for position in numeric if row[position] not in missing]
+    if len(words) > 1 and not has_number(row) and not options.text:
+        raise DataError(
+            f"In {source}, {cell_name(number, words[0])} holds {excerpt(row[words[0]])}, in a row of words "
+            f"between the header in row {top} and the numbers; delete that row or, if it has the columns' "
+            f"names, use {options.spell('header_row', number)}."
+        )
 
 
 def _columns(source: str, top: int, header: list[str], body: Rows) -> list[Column]:
@@ -186,7 +213,7 @@ def _is_rating(cell: str, column: Column) -> bool:
 
 
 def _row_names(column: Column) -> pd.Index | None:
-    """None if they only count the rows, as R's and pandas' default names do."""
+    """None if they only count the rows."""
     names = column.cells
     if len(set(names)) < len(names) or not all(
         name.isdecimal() or not NUMBER.fullmatch(name) for name in names
@@ -195,6 +222,4 @@ def _row_names(column: Column) -> pd.Index | None:
             f"In {column.source}, the column with {cell_name(column.row_numbers[0], column.position)} "
             "has no name, and its values are not row names; give it a name."
         )
-    if any(all(name == str(n) for n, name in enumerate(names, start)) for start in (0, 1)):
-        return None
-    return pd.Index(names)
+    return None if _counts_rows(names) else pd.Index(names)

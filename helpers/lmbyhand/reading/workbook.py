@@ -19,14 +19,15 @@ def read_workbook(source: str, content: bytes, options: Options) -> Grid:
             check_size(f"Unpacked, {source}", sum(part.file_size for part in archive.infolist()))
         # openpyxl warns about styles and extensions that have no bearing on values.
         with warnings.catch_warnings(action="ignore"):
-            title, rows = _read_sheet(source, content, options)
+            title, rows, has_floats = _read_sheet(source, content, options)
     except DataError:
         raise
     except Exception as error:  # a damaged workbook can fail anywhere in zipfile, the XML parser or openpyxl
         raise DataError(
             f"{source} is damaged or is not an .xlsx workbook; save it as CSV or .xlsx."
         ) from error
-    return Grid(f"{source} (sheet {title!r})", rows, usual_decimal=".")
+    # Stored numbers were written out with a point. Numbers that were typed as text follow no custom.
+    return Grid(f"{source} (sheet {title!r})", rows, usual_decimal="." if has_floats else None)
 
 
 def _sheets(content: bytes, *, formulas: bool) -> dict[str, Any]:
@@ -36,15 +37,17 @@ def _sheets(content: bytes, *, formulas: bool) -> dict[str, Any]:
     return {sheet.title: sheet for sheet in book.worksheets}
 
 
-def _read_sheet(source: str, content: bytes, options: Options) -> tuple[str, Rows]:
+def _read_sheet(source: str, content: bytes, options: Options) -> tuple[str, Rows, bool]:
     sheets = _sheets(content, formulas=False)
     title = _choose(source, sheets, options)
     rows: Rows = {}
-    valueless = set()
+    valueless: set[tuple[int, int]] = set()
+    has_floats = False
     for number, cells in enumerate(sheets[title].iter_rows(), 1):
         row = [_as_text(cell.value, options.decimal or ".") for cell in cells]
         if any(row):
             rows[number] = row
+        has_floats = has_floats or any(isinstance(cell.value, float) for cell in cells)
         valueless.update(
             (number, cell.column)
             for cell in cells
@@ -52,7 +55,7 @@ def _read_sheet(source: str, content: bytes, options: Options) -> tuple[str, Row
         )
     if valueless:
         _check_formulas(source, _sheets(content, formulas=True)[title], valueless)
-    return title, rows
+    return title, rows, has_floats
 
 
 def _check_formulas(source: str, sheet: Any, valueless: set[tuple[int, int]]) -> None:
