@@ -31,10 +31,12 @@ class Arguments:
         return deparse(Call("lm", tuple(parts.values()), tuple(parts)), LINE_BREAK_AFTER)
 
 
-def own_table(data: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:
-    """A table that the caller's later changes can't reach. A dict of single values is one row."""
+def own_table(data: pd.DataFrame | pd.Series | Mapping[str, Any]) -> pd.DataFrame:
+    """A table that the caller's later changes can't reach. A Series or a dict of scalars is one row."""
     if isinstance(data, pd.DataFrame):
         table = data.copy(deep=NEEDS_DEEP_COPY)
+    elif isinstance(data, pd.Series):
+        table = pd.DataFrame([data.to_dict()], index=[data.name])
     elif isinstance(data, Mapping):
         one_row = not any(map(pd.api.types.is_list_like, data.values()))
         try:
@@ -67,9 +69,10 @@ def read_contrasts(contrasts: Mapping[str, str] | None) -> dict[str, str]:
     return chosen
 
 
-def refuse(unsupported: Mapping[str, object]) -> None:
+def refuse(unsupported: Mapping[str, object], function: str, arguments: str) -> None:
+    """R's functions have more arguments than ours, such as weights."""
     for name in unsupported:
-        raise InputError(f"The argument {name!r} is not supported; lm takes a formula, data and contrasts.")
+        raise InputError(f"The argument {name!r} is not supported; {function} takes {arguments}.")
 
 
 def name_of(data: object, caller: FrameType) -> str:

@@ -25,13 +25,15 @@ class Part:
 
     name: str
     variable: int
-    select: Vector | int | None = None  # a factor's value at each level, or a column of a basis
+    by_level: Vector | None = None  # for a factor: the column's value at each level
+    position: int = 0  # for a basis: which of its columns
 
     def values(self, variables: Mapping[int, Variable]) -> Vector:
         variable = variables[self.variable]
         if isinstance(variable, Factor):
-            return np.append(np.asarray(self.select), np.nan).take(variable.codes)
-        return variable.matrix[:, self.select] if isinstance(variable, Basis) else variable
+            assert self.by_level is not None
+            return np.append(self.by_level, np.nan).take(variable.codes)  # code -1 takes the NaN
+        return variable.matrix[:, self.position] if isinstance(variable, Basis) else variable
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def design_columns(model: Terms, frame: Frame, contrasts: Mapping[str, str]) -> 
                 constant_is_spanned = True
                 parts.append([Part(name + s, i, coding.matrix[:, j]) for j, s in enumerate(coding.suffixes)])
             elif isinstance(variable, Basis):
-                parts.append([Part(name + suffix, i, j) for j, suffix in enumerate(variable.suffixes)])
+                parts.append([Part(name + s, i, position=j) for j, s in enumerate(variable.suffixes)])
             else:
                 parts.append([Part(name, i)])
         check_size(len(frame.y), len(columns) + math.prod(map(len, parts)), label)

@@ -32,7 +32,7 @@ INSTEAD = {
 
 
 def evaluate(expression: Expression, data: pd.DataFrame, memory: Memory) -> Variable:
-    """One value for each row. What is learned from the table goes into `memory`, unless it is there already."""
+    """One value for each row. What is learned from the table goes into `memory`, if not there already."""
     with np.errstate(all="ignore"):
         variable = value_of(expression, data, memory)
     if length(variable) != len(data):

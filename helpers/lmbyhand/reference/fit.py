@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,7 @@ def lm(
     >>> print(fit.coef.round(1).to_dict())
     {'(Intercept)': 0.5, 'x': 1.4}
     """
-    refuse(unsupported)
+    refuse(unsupported, "lm", "a formula, data and contrasts")
     name = data_name or name_of(data, caller=sys._getframe(1))
     call = Arguments(read_formula(formula), own_table(data), read_contrasts(contrasts), name)
 
@@ -183,13 +183,9 @@ class Fit:
     # Other rows, other models
 
     @overload
-    def predict(
-        self, new: Any = None, interval: Literal["none"] | None = None, level: float = ...
-    ) -> pd.Series: ...
+    def predict(self, new: Any = None, interval: None = None) -> pd.Series: ...
     @overload
-    def predict(self, new: Any = None, *, interval: str, level: float = ...) -> pd.DataFrame: ...
-    @overload
-    def predict(self, new: Any, interval: str, level: float = ...) -> pd.DataFrame: ...
+    def predict(self, new: Any = None, interval: str = ..., level: float = ...) -> pd.DataFrame: ...
     def predict(
         self, new: Any = None, interval: str | None = None, level: float = 0.95
     ) -> pd.Series | pd.DataFrame:
@@ -224,7 +220,7 @@ class Fit:
         **unsupported: object,
     ) -> "Fit":
         """A new fit, with some arguments replaced. In the formula, a dot means "as before": ". ~ . + age"."""
-        refuse(unsupported)
+        refuse(unsupported, "update", "a formula, data and contrasts")
         new = self.call.formula if formula is None else updated(self.terms, formula)
         name = self.call.data_name if data is None else name_of(data, caller=sys._getframe(1))
         if contrasts is None:

@@ -28,7 +28,8 @@ def model_frame(model: Terms, data: pd.DataFrame) -> Frame:
         raise DataError("The table has no rows.")
     memory: Memory = {}
     used = {0}.union(*model.terms)
-    variables, missing = {}, {}
+    variables: dict[int, Variable] = {}
+    missing: dict[Expression, np.ndarray] = {}
     # As in R, a variable counts towards complete rows even if `- x` took it out of the model.
     for i, expression in enumerate(model.variables):
         if i not in used and isinstance(expression, Name):

@@ -189,5 +189,6 @@ FUNCTIONS: dict[str, Callable[..., Variable]] = {
     "c": concatenate,
     "as.numeric": as_numeric,
     "as.integer": lambda x: np.trunc(as_numeric(x)),
+    "as.logical": lambda x: logical(numbers(x)),
     "as.character": as_character,
 }

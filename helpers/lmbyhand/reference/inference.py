@@ -17,7 +17,7 @@ quietly = np.errstate(all="ignore")
 
 @quietly
 def sum_of_squares(x: Vector) -> float:
-    return float(np.sum(x * x))
+    return float(np.sum(x * x, dtype=np.longdouble))  # R too adds in extended precision
 
 
 def residual_variance(rss: float, df: int) -> float:

@@ -7,7 +7,7 @@ treated its own.
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -33,32 +33,34 @@ def poly(x: Variable, degree: Variable = TRUE, *, raw: Variable = FALSE) -> Tran
         raise BadArgument("poly() allows no missing or infinite values, as in R, so drop those rows first")
     if highest >= len(np.unique(values)):
         raise BadArgument("the degree must be less than the number of distinct values")
-    return partial(orthogonal_polynomials, int(highest), values.mean(), [])
+    centre = values.mean()
+    return partial(orthogonal_polynomials, centre, *recurrence(values - centre, int(highest)))
 
 
 def powers(degree: int, x: Variable) -> Variable:
     return basis([numbers(x) ** j for j in range(1, degree + 1)])
 
 
-def orthogonal_polynomials(
-    degree: int, centre: float, steps: list[tuple[float, float]], x: Variable
-) -> Variable:
-    """The three-term recurrence b_j p_j = (x − a_j) p_(j−1) − b_(j−1) p_(j−2).
+def recurrence(z: Vector, degree: int) -> tuple[list[float], list[float]]:
+    """The a and b of b[j+1] p[j+1] = (z − a[j]) p[j] − b[j] p[j−1], where p[0] is constant.
 
-    a_j makes p_j orthogonal to those before it, and b_j gives it length 1. The first call, on the fit's own
-    rows, finds them and leaves them in `steps`.
+    a makes each polynomial orthogonal to those before it, and b gives it length 1.
     """
+    a, b = [], [np.sqrt(len(z))]
+    before, p = np.zeros(len(z)), np.full(len(z), 1 / b[0])
+    for j in range(degree):
+        a.append(z @ p**2)
+        unscaled = (z - a[j]) * p - b[j] * before
+        b.append(np.linalg.norm(unscaled))
+        before, p = p, unscaled / b[j + 1]
+    return a, b
+
+
+def orthogonal_polynomials(centre: float, a: list[float], b: list[float], x: Variable) -> Variable:
     z = numbers(x) - centre
-    learning = not steps
-    if learning:
-        steps.append((0, np.sqrt(len(z))))
-    p = [np.zeros(len(z)), np.full(len(z), 1 / steps[0][1])]
-    for j in range(1, degree + 1):
-        a = z @ p[-1] ** 2 if learning else steps[j][0]
-        unscaled = (z - a) * p[-1] - steps[j - 1][1] * p[-2]
-        if learning:
-            steps.append((a, np.sqrt(unscaled @ unscaled)))
-        p.append(unscaled / steps[j][1])
+    p = [np.zeros(len(z)), np.full(len(z), 1 / b[0])]
+    for j in range(len(a)):
+        p.append(((z - a[j]) * p[-1] - b[j] * p[-2]) / b[j + 1])
     return basis(p[2:])
 
 
@@ -125,7 +127,7 @@ def relabelled(levels: list[str], labels: list[str], kind: Kind, keep_others: bo
     return replace(found.with_levels(levels + others), levels=labels + others, kind=kind)
 
 
-def statistic(function: Callable[[Vector], float]) -> Callable[..., Transform]:
+def statistic(function: Callable[[Vector], Any]) -> Callable[..., Transform]:
     def learn(x: Variable, *, na_rm: Variable = FALSE) -> Transform:
         known = numbers(x)[~np.isnan(numbers(x))]
         if len(known) < len(numbers(x)) and not one_number(na_rm, "na.rm"):

@@ -12,7 +12,7 @@ from lmbyhand.reference.arrays import Matrix, Vector
 
 # A column is aliased when the columns before it leave less than this share of its length unexplained.
 TOLERANCE = 1e-7
-# A longer table is first condensed, this many rows at a time, so that the work stays in the processor's cache.
+# A longer table is first condensed, this many rows at a time, to keep the work in the processor's cache.
 BLOCK = 2000
 
 
@@ -120,7 +120,7 @@ def condensed_least_squares(X: Matrix, y: Vector, intercept: bool) -> Solution:
 
     triangle = np.zeros((p + 1, p + 1), order="F")
     for rows in blocks:
-        triangle = lapack.dtpqrt(0, min(p + 1, 8), triangle, centred(rows), overwrite_b=True)[0]
+        triangle = lapack.dtpqrt(0, min(p + 1, 4), triangle, centred(rows), overwrite_b=True)[0]
     triangle[0] += triangle[0, 0] * centre  # undo the centring, which touched only the intercept's row
 
     qr = QR(triangle[:, :p])

@@ -28,6 +28,8 @@ TOKEN = re.compile(
 )
 # Python's stack holds a tree of this size.
 MAX_OPERATORS, MAX_DEPTH = 300, 30
+# A formula pasted from slides has typographers' signs, which look just like the right ones.
+SPELLINGS = {"**": "^", "∼": "~", "˜": "~", "−": "-", "–": "-", "∗": "*"}
 CONSTANTS = {"TRUE": True, "FALSE": False, "NA": float("nan"), "Inf": float("inf")}
 
 
@@ -42,11 +44,9 @@ END = Token("end", "")
 @lru_cache(maxsize=256)
 def parse(formula: str) -> Expression:
     parser = Parser(formula)
-    depth = accumulate((token.text == "(") - (token.text == ")") for token in parser.tokens)
-    if (
-        sum(token.text in BINARY or token.text in ("**", "!") for token in parser.tokens) > MAX_OPERATORS
-        or max(depth) > MAX_DEPTH
-    ):
+    depth = max(accumulate((token.text == "(") - (token.text == ")") for token in parser.tokens))
+    operators = sum(token.text in BINARY or token.text in UNARY for token in parser.tokens)
+    if operators > MAX_OPERATORS or depth > MAX_DEPTH:
         raise FormulaError(
             f"A formula can have at most {MAX_OPERATORS} operators, in brackets {MAX_DEPTH} deep."
         )
@@ -61,7 +61,8 @@ class Parser:
 
     def __init__(self, formula: str) -> None:
         self.formula = formula
-        self.tokens = [Token(str(match.lastgroup), match[0]) for match in TOKEN.finditer(formula)] + [END]
+        matches = TOKEN.finditer(formula)
+        self.tokens = [Token(str(m.lastgroup), SPELLINGS.get(m[0], m[0])) for m in matches] + [END]
         self.position = 0
 
     @property
@@ -79,7 +80,7 @@ class Parser:
 
     def expression(self, tighter_than: int = 0) -> Expression:
         left = self.operand()
-        while BINARY.get(operator := self.next.text.replace("**", "^"), 0) > tighter_than:
+        while BINARY.get(operator := self.next.text, 0) > tighter_than:
             self.take()
             # Only powers group from the right: a^b^c is a^(b^c).
             left = Call(operator, (left, self.expression(BINARY[operator] - (operator == "^"))))
@@ -97,7 +98,7 @@ class Parser:
             raise self.unexpected()
         kind, text = self.take()
         if kind == "number":
-            return Constant(float(text[:-1]), text) if text.endswith("L") else number(float(text))
+            return number(float(text.removesuffix("L")))
         if kind == "string":
             return Constant(unquoted(text), json.dumps(unquoted(text), ensure_ascii=False))
         if kind == "backquoted":

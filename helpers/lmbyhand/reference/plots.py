@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 from scipy.special import ndtri
 
@@ -39,7 +40,7 @@ def diagnostic_panels(fit: "Fit") -> Figure:
         raise DataError("The fit passes through every row, so there are no residuals to plot.")
     response = shorten(column_name(fit.terms.variables[0]), 30, placeholder="…")
     root_r, quantiles = np.sqrt(np.abs(r)), normal_scores(r)
-    row = fit.frame.rows + 1.0
+    row = fit.frame.rows.astype(float) + 1
 
     # Its own white background keeps the figure legible on a dark page.
     with plt.style.context(["default", {"font.size": 9, "text.parse_math": False}]):
@@ -71,7 +72,7 @@ def diagnostic_panels(fit: "Fit") -> Figure:
         influence.set_ylim(bottom=0)
         for axes, (x, y) in panels.items():
             label_extremes(axes, x, y, fit)
-        figure.supxlabel(footnote(fit, hidden=np.isnan(r).sum()), fontsize=8, color=GREY)
+        figure.supxlabel(footnote(fit, hidden=bool(np.isnan(r).any())), fontsize=8, color=GREY)
     return figure
 
 
@@ -126,37 +127,32 @@ def label_extremes(axes: Axes, x: Vector, y: Vector, fit: "Fit") -> None:
     extremes = np.argpartition(-size, count - 1)[:count]
     extremes = extremes[np.argsort(-y[extremes])].tolist()
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-    placed: list[tuple[float, float]] = []
-    for i, name in zip(extremes, fit.row_names(extremes), strict=True):
-        # Positions are fractions of the panel's width and height.
-        across, up = (x[i] - left) / (right - left), (y[i] - bottom) / (top - bottom)
-        height = min(
-            [up] + [other - 0.05 for near, other in placed if abs(near - across) < 0.025 * len(name) + 0.06]
-        )
-        placed.append((across, height))
+    # Positions are fractions of the panel's width and height.
+    points = [((x[i] - left) / (right - left), (y[i] - bottom) / (top - bottom)) for i in extremes]
+    placed: list[tuple[bool, float]] = []
+    for i, name, (across, up) in zip(extremes, fit.row_names(extremes), points, strict=True):
+        on_left = bool(across < 0.5)
+        cluster = [a for a, u in points if abs(a - across) < 0.2 and abs(u - up) < 0.06]
+        height = min([up] + [other - 0.05 for side, other in placed if side == on_left])
+        placed.append((on_left, height))
         axes.annotate(
             name,
             (x[i], y[i]),
-            (across + (0.025 if across < 0.5 else -0.025), height),
+            (max(cluster) + 0.03 if on_left else min(cluster) - 0.03, height),
             textcoords="axes fraction",
-            horizontalalignment="left" if across < 0.5 else "right",
+            horizontalalignment="left" if on_left else "right",
             verticalalignment="center",
             fontsize=8,
-            arrowprops={
-                "arrowstyle": "-",
-                "color": GREY,
-                "linewidth": 0.5,
-                "shrinkA": 0,
-                "relpos": (across > 0.5, 0.5),
-            },
+            path_effects=[withStroke(linewidth=2.5, foreground="white")],
+            arrowprops={"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "relpos": (not on_left, 0.5)},
             in_layout=False,
         )
 
 
-def footnote(fit: "Fit", hidden: int) -> str:
+def footnote(fit: "Fit", hidden: bool) -> str:
     notes = ["Solid curves are lowess smoothers."]
     if fit.rows_are_numbered:
         notes.append("Labels count rows from 1, as R does: row 1 is iloc[0].")
     if hidden:
-        notes.append(f"Rows with leverage 1 ({hidden}) appear only in the first panel.")
+        notes.append("Rows with leverage 1 appear only in the first panel.")
     return " ".join(notes)

@@ -99,7 +99,8 @@ def starred_table(names: Sequence[str], columns: Mapping[str, Sequence[str]], p:
 
 
 def sigma_lines(sigma: float, df_residual: int, n_dropped: int = 0) -> str:
-    text = f"Residual standard error: {format_number(float(f'{sigma:.{DIGITS}g}'))} on {df_residual} degrees of freedom"
+    rounded = float(f"{sigma:.{DIGITS}g}")
+    text = f"Residual standard error: {format_number(rounded)} on {df_residual} degrees of freedom"
     if n_dropped:
         text += f"\n  ({n_dropped} observation{'s' * (n_dropped > 1)} deleted due to missingness)"
     return text

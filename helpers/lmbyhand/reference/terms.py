@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
-from itertools import repeat
 from typing import TypeAlias
 
 from lmbyhand.errors import FormulaError
+from lmbyhand.reference.caution import warn
 from lmbyhand.reference.expressions import (
     BINARY,
     UNARY,
@@ -59,24 +59,15 @@ def read_formula(text: str) -> Call:
     formula = parse(text)
     if not isinstance(formula, Call) or formula.function != "~":
         raise FormulaError(f"The formula {text!r} has no ~ between the response and the covariates.")
+    if any(isinstance(side, Call) and side.function == "~" for side in formula.arguments):
+        raise FormulaError(f"The formula {text!r} has more than one ~.")
     return formula
 
 
 def expand(formula: Call, columns: Iterable[str]) -> Terms:
     """Expand a formula into its terms. A dot stands for each of `columns` that the response does not use."""
-    if len(formula.arguments) == 1:
-        raise FormulaError(f"The formula {deparse(formula)!r} has no response before the ~.")
+    formula = with_dot_spelled_out(formula, columns)
     response, right = formula.arguments
-    if isinstance(response, Call) and response.function == "~":
-        raise FormulaError(f"The formula {deparse(formula)!r} has more than one ~.")
-    if DOT.text in names_in(response):
-        raise FormulaError("A dot can stand for the response only in update(); name the response.")
-    if DOT.text in names_in(right):
-        used = set(names_in(response))
-        others = [Name(column) for column in columns if column not in used]
-        check_count(len(others))
-        right = replace_dot(right, joined("+", others or [number(1)]))
-        formula = Call("~", (response, right))
     positions = {response: 0}
     intercept = True
 
@@ -114,17 +105,40 @@ def expand(formula: Call, columns: Iterable[str]) -> Terms:
                     f"for a power, write I({deparse(node)})."
                 )
             case Call("+" | ":" | "*" | "/" | "%in%" as operator, (left, right)):
-                return combine(operator, visit(left, adding), visit(right, adding))
-            case Call("~", _):
-                raise FormulaError(f"The formula {deparse(formula)!r} has more than one ~.")
+                first, second = visit(left, adding), visit(right, adding)
+                if not first and operator in ("*", "/"):
+                    warn(f"As in R, {deparse(node)} adds no term; for arithmetic, write I({deparse(node)}).")
+                    return []
+                return combine(operator, first, second)
             case Call("|", _):
                 raise FormulaError(
                     f"{deparse(node)} is not supported: lm has no random effects, and 'or' goes in I()."
                 )
         return [variable(node)]
 
-    terms = [term for term in visit(right, adding=True) if term != {0}]
+    terms = visit(right, adding=True)
+    if any(0 in term and len(term) > 1 for term in terms):
+        raise FormulaError(f"The response {deparse(response)} can't be part of an interaction.")
+    if {0} in terms:
+        warn(f"The response {deparse(response)} is also on the right of the ~, where it is ignored.")
+        terms.remove(frozenset([0]))
     return Terms(formula, list(positions), sorted(terms, key=len), intercept)
+
+
+def with_dot_spelled_out(formula: Call, columns: Iterable[str]) -> Call:
+    if len(formula.arguments) == 1:
+        raise FormulaError(f"The formula {deparse(formula)!r} has no response before the ~.")
+    response, right = formula.arguments
+    used = set(names_in(response))
+    if DOT.text in used:
+        raise FormulaError("A dot can stand for the response only in update(); name the response.")
+    if DOT.text not in names_in(right):
+        return formula
+    others = [Name(column) for column in columns if column not in used]
+    if not others:
+        raise FormulaError("The dot stands for the table's other columns, but it has none.")
+    check_count(len(others))
+    return Call("~", (response, replace_dot(right, joined("+", others))))
 
 
 def combine(operator: str, left: list[Term], right: list[Term]) -> list[Term]:
@@ -152,7 +166,7 @@ def check_count(count: int) -> None:
 def updated(old: Terms, text: str) -> Call:
     """The new formula, in which a dot means what stood on that side of the old one."""
     *left, right = read_formula(text).arguments
-    old_response, old_right = old.simplified().arguments
+    old_response, old_right = old.formula.arguments
     response = replace_dot(left[0], old_response) if left else old_response
     return expand(Call("~", (response, replace_dot(right, old_right))), []).simplified()
 
@@ -173,7 +187,9 @@ def replace_dot(node: Expression, meaning: Expression, binding: int = 0) -> Expr
         return bracketed(meaning, binding)
     if not isinstance(node, Call):
         return node
-    # a - (b + c) needs its brackets, although + and - bind equally.
-    binding = binding_of(node, 0) + (node.function == "-")
-    arguments = map(replace_dot, node.arguments, repeat(meaning), repeat(binding))
+    arguments = list(node.arguments)
+    for i, argument in enumerate(arguments):
+        # R brackets a sum after any operator but ~, and before any but +.
+        binding = binding_of(node, 0) + (i > 0 or node.function == "-")
+        arguments[i] = replace_dot(argument, meaning, binding)
     return Call(node.function, tuple(arguments), node.keywords)

@@ -15,7 +15,6 @@ from lmbyhand.errors import DataError
 from lmbyhand.reference.arrays import Indices, Matrix, Vector
 from lmbyhand.reference.formatting import format_number
 
-
 Kind: TypeAlias = Literal["factor", "ordered", "text", "logical"]
 
 
@@ -69,7 +68,7 @@ def as_factor(values: Vector) -> Factor:
     return labelled(codes, found.tolist(), "factor")
 
 
-def labelled(codes: Indices, values: list[object], kind: Kind) -> Factor:
+def labelled(codes: Indices, values: Sequence[object], kind: Kind) -> Factor:
     """Values that are written alike, such as 0.3 and 0.1 + 0.2, are one level."""
     names = [level_name(value) for value in values]
     return Factor(codes, names, kind).with_levels(list(dict.fromkeys(names)))
@@ -84,7 +83,7 @@ def length(variable: Variable) -> int:
 def is_missing(variable: Variable) -> np.ndarray:
     if isinstance(variable, Factor):
         return variable.codes < 0
-    return np.isnan(variable.matrix).any(axis=1) if isinstance(variable, Basis) else np.isnan(variable)
+    return np.isnan(variable.matrix[:, 0] if isinstance(variable, Basis) else variable)
 
 
 def take(variable: Variable, rows: np.ndarray) -> Variable:
@@ -99,9 +98,7 @@ def from_column(column: pd.Series) -> Variable:
         values = column.array
         assert isinstance(values, pd.Categorical)
         return labelled(values.codes, values.categories.tolist(), "ordered" if values.ordered else "factor")
-    kind = column.dtype.kind
-    if kind == "O":
-        kind = object_kind(column)
+    kind = object_kind(column) if column.dtype.kind == "O" else column.dtype.kind
     if kind in "fiub":
         numbers = column.to_numpy(float) if column.dtype == float else column.to_numpy(float, na_value=np.nan)
         return logical(numbers) if kind == "b" else numbers
@@ -146,7 +143,7 @@ PUNCTUATION = "\t\n _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 def dictionary_order(text: str) -> tuple[list[tuple[int, int]], str, str]:
-    """R's order in an English locale: punctuation, digits, letters. Accents, then capitals, only break ties."""
+    """R's order in an English locale: punctuation, digits, letters. Accents and capitals break ties."""
     plain = unicodedata.normalize("NFKD", text.casefold())
     weights = [
         (0, PUNCTUATION.index(c)) if c in PUNCTUATION else (1 + c.isalnum(), ord(c))

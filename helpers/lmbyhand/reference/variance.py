@@ -7,7 +7,7 @@ import pandas as pd
 
 from lmbyhand.errors import InputError
 from lmbyhand.reference import inference, printout
-from lmbyhand.reference.call import LINE_BREAK_AFTER
+from lmbyhand.reference.call import LINE_BREAK_AFTER, refuse
 from lmbyhand.reference.caution import warn
 from lmbyhand.reference.expressions import column_name, deparse
 from lmbyhand.reference.fit import Fit
@@ -34,9 +34,8 @@ class AnovaTable(pd.DataFrame):
 
 @inference.quietly
 def anova(*fits: Fit, **unsupported: object) -> AnovaTable:
-    """With one fit, test each term given those before it. With more, test each model against the one before."""
-    for name in unsupported:
-        raise InputError(f"The argument {name!r} is not supported; anova takes only fits, and gives F tests.")
+    """With one fit, test each term given those before it. With more, test each against the one before."""
+    refuse(unsupported, "anova", "only fits, and gives F tests")
     if not fits or not all(isinstance(fit, Fit) for fit in fits):
         raise InputError("anova needs fits that came from lm, as in anova(fit) or anova(small, big).")
     return sequential(fits[0]) if len(fits) == 1 else nested(fits)
