@@ -1,0 +1,385 @@
+"""Chapter 10: collinearity."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, small_fits
+from lmbyhand.reference import Fit, lm
+from lmbyhand.reference.arrays import Matrix, Vector
+
+
+class _Column(NamedTuple):
+    """Column j of a fit, and its regression on the other columns."""
+
+    fit: Fit
+    j: int
+    on_others: Fit
+
+
+@cache
+def _columns() -> list[_Column]:
+    columns = []
+    for fit, j in zip([fit for fit in small_fits() if fit.rank > 2], [2, 1, 3, 5], strict=True):
+        others = " + ".join(f"x{other}" for other in range(1, fit.rank) if other != j)
+        columns.append(_Column(fit, j, lm(f"x{j} ~ {others}", fit.model_frame)))
+    return columns
+
+
+def _inflations(fit: Fit) -> Vector:
+    """Each slope's variance, over the variance that it would have with no collinearity."""
+    spread = (fit.nobs - 1) * fit.model_matrix.var()
+    return (np.diag(fit.vcov) * spread / fit.sigma**2).to_numpy()[1:]
+
+
+def _left(X: Matrix, j: int, without: list[int] | None = None) -> Vector:
+    """Column j's residuals on the columns of X other than j and those in `without`."""
+    others = np.delete(X, [j, *(without or [])], axis=1)
+    return X[:, j] - others @ np.linalg.lstsq(others, X[:, j])[0]
+
+
+def _r2(X: Matrix, j: int) -> float:
+    return float(1 - _left(X, j).var() / X[:, j].var())
+
+
+def _largest_correlation(X: Matrix, j: int) -> float:
+    return float(np.abs(np.delete(np.corrcoef(X[:, 1:].T)[j - 1], j - 1)).max())
+
+
+waist_question = Choice(
+    "waist_question",
+    correct="b",
+    mistakes=[
+        Mistake(
+            "ignores_other_covariates",
+            "a",
+            "That is the question for a model with waist and nothing else. What do the other covariates in the formula do to the comparison?",
+        ),
+        Mistake(
+            "read_as_a_contest",
+            "c",
+            "The line tests whether one coefficient is zero. It does not test one covariate against another.",
+        ),
+        Mistake(
+            "read_as_cause",
+            "d",
+            "The survey measured different people once each, and changed nobody's waist. The model compares people; it cannot say what would happen to one.",
+        ),
+    ],
+    hints=[
+        "Think of two people whose rows of X differ only in the column for waist. What do they have in common?",
+        "Does a survey show what happens when you change something, or only how people differ?",
+    ],
+    praise="In the picture, that is a comparison straight up and down, across the strip, where there is little room.",
+)
+
+paper_trade_off = Value(
+    "paper_trade_off",
+    expected=[0, 2.5, 50],
+    mistakes=[
+        Mistake(
+            "doubling_forgotten",
+            [0, 5, 100],
+            "These would be right if x2 were equal to x1. It is twice as large, so a coefficient goes twice as far.",
+        ),
+        Mistake(
+            "keeps_the_sum",
+            [-1, 4, 99],
+            "You kept the sum of the two coefficients at 4. Try one on the first row: does it give 15?",
+        ),
+        Mistake(
+            "sign_slip",
+            [0, 2.5, -45],
+            "Check the last. The term in x1 is now far below zero, and the term in x2 has to make up for it.",
+        ),
+    ],
+    hints=[
+        "Replace x2 by 2 × x1 in the equation. What is the total slope on x1?",
+        "Every perfect fit has that same total: the first coefficient, plus twice the second.",
+    ],
+    praise="Even the sign of a coefficient is open, yet the fitted values never change.",
+)
+
+own_part = Exercise(
+    "own_part",
+    cases=_columns,
+    arguments=lambda case: (case.fit.model_matrix, case.j),
+    expected=lambda case: case.on_others.residuals,
+    mistakes=[
+        Mistake(
+            "fitted_values",
+            lambda X, j: X[:, j] - _left(X, j),
+            "That is the part that the other columns can imitate. Return what they leave over.",
+        ),
+        Mistake(
+            "fitted_minus_observed",
+            lambda X, j: -_left(X, j),
+            "You took fitted minus observed. A waist that is larger than expected should count as positive.",
+        ),
+        Mistake(
+            "no_intercept",
+            lambda X, j: _left(X, j, without=[0]),
+            "You dropped the column of ones as well. It is one of the other columns.",
+        ),
+        Mistake(
+            "only_centred",
+            lambda X, j: X[:, j] - X[:, j].mean(),
+            "You took off the column's mean. Take off all that the other columns predict.",
+        ),
+        Mistake(
+            "counts_from_one",
+            lambda X, j: _left(X, j - 1),
+            "You used the column before. `j` already counts from 0.",
+        ),
+        Mistake(
+            "returns_coefficients",
+            lambda X, j: np.linalg.lstsq(np.delete(X, j, axis=1), X[:, j])[0],
+            "Those are the coefficients of the regression. Go on to its fitted values, and then to its residuals.",
+        ),
+    ],
+    hints=[
+        "Column j, which is `X[:, j]`, plays the part of the response. The rest of X is the design matrix.",
+        "There are three steps, as in chapters 04 and 05: coefficients, fitted values, observed minus fitted.",
+    ],
+)
+
+line_from_own_part = Exercise(
+    "line_from_own_part",
+    cases=_columns,
+    arguments=lambda case: (case.on_others.residuals, case.fit.response, case.fit.sigma),
+    expected=lambda case: case.fit.table.iloc[case.j, :2],
+    mistakes=[
+        Mistake(
+            "no_square_root",
+            lambda u, y, sigma: (u @ y / (u @ u), sigma / (u @ u)),
+            "The estimate is right. In the standard error, the sum of squares goes under a square root.",
+        ),
+        Mistake(
+            "returns_variance",
+            lambda u, y, sigma: (u @ y / (u @ u), sigma**2 / (u @ u)),
+            "The estimate is right, but your second number is its variance.",
+        ),
+        Mistake(
+            "sigma_under_root",
+            lambda u, y, sigma: (u @ y / (u @ u), np.sqrt(sigma / (u @ u))),
+            "The estimate is right. `sigma` is not a variance, so it stays outside the square root.",
+        ),
+        Mistake(
+            "spread_for_sum",
+            lambda u, y, sigma: (u @ y / (u @ u), sigma / u.std()),
+            "The estimate is right. For the standard error you averaged the squares of u. Add them up: more rows should give more precision.",
+        ),
+        Mistake(
+            "root_in_estimate",
+            lambda u, y, sigma: (u @ y / np.sqrt(u @ u), sigma / np.sqrt(u @ u)),
+            "The standard error is right. The estimate divides by the sum of squares itself, not by its root.",
+        ),
+        Mistake(
+            "order_swapped",
+            lambda u, y, sigma: (sigma / np.sqrt(u @ u), u @ y / (u @ u)),
+            "Both numbers are right. Return the estimate first.",
+        ),
+    ],
+    hints=[
+        "Both formulas use the sum of the squares of u. Work that out first, and give it a name.",
+        "To return two numbers, put a comma between them.",
+    ],
+)
+
+paper_inflation = Value(
+    "paper_inflation",
+    expected=[1 / 0.28**2, 1 / 0.28],
+    atol=0.01,
+    mistakes=[
+        Mistake(
+            "correlation_not_squared",
+            [25, 5],
+            "You put the correlation itself into the formula, which asks for its square.",
+        ),
+        Mistake(
+            "same_factor_for_se",
+            [1 / 0.28**2] * 2,
+            "The VIF is right, but it multiplies the variance. How is a standard error related to a variance?",
+        ),
+        Mistake(
+            "squared_for_se",
+            [1 / 0.28**2, 1 / 0.28**4],
+            "The VIF is right, but you squared it. A standard error is the square root of a variance.",
+        ),
+        Mistake(
+            "share_left",
+            [0.28**2, 0.28],
+            "The first is the share of the column that is left. The less is left, the larger the variance.",
+        ),
+    ],
+    hints=[
+        "Square the correlation. What share of the column's variation does that leave?",
+        "If a variance is multiplied by 4, what happens to the standard error?",
+    ],
+)
+
+variance_inflation = Exercise(
+    "variance_inflation",
+    cases=_columns,
+    arguments=lambda case: (case.fit.model_matrix, case.j),
+    expected=lambda case: _inflations(case.fit)[case.j - 1],
+    mistakes=[
+        Mistake(
+            "returns_r2", _r2, "That is the R² of the column on the others. Now turn it into the factor."
+        ),
+        Mistake(
+            "share_left",
+            lambda X, j: 1 - _r2(X, j),
+            "That is the share of the column that is left, which is at most 1. A VIF is at least 1.",
+        ),
+        Mistake(
+            "one_over_r2",
+            lambda X, j: 1 / _r2(X, j),
+            "You divided by the share that the others account for. Divide by the share that they leave.",
+        ),
+        Mistake(
+            "r2_squared_again",
+            lambda X, j: 1 / (1 - _r2(X, j) ** 2),
+            "You squared R². It is a square already.",
+        ),
+        Mistake(
+            "factor_for_se",
+            lambda X, j: (1 - _r2(X, j)) ** -0.5,
+            "That is the factor for the standard error. The VIF is the one for the variance.",
+        ),
+        Mistake(
+            "not_centred",
+            lambda X, j: np.sum(X[:, j] ** 2) / np.sum(_left(X, j) ** 2),
+            "Your total sum of squares is about zero. Measure the column from its mean.",
+        ),
+        Mistake(
+            "no_intercept",
+            lambda X, j: len(X) * X[:, j].var() / np.sum(_left(X, j, without=[0]) ** 2),
+            "You dropped the column of ones from the regression. It is one of the other columns.",
+        ),
+        Mistake(
+            "one_correlation",
+            lambda X, j: 1 / (1 - _largest_correlation(X, j) ** 2),
+            "A single correlation is enough only when there are two covariates. Regress the column on all the others.",
+        ),
+        Mistake(
+            "r2_on_top",
+            lambda X, j: _r2(X, j) / (1 - _r2(X, j)),
+            "Your answer is too small by exactly 1. What should the VIF be when R² is zero?",
+        ),
+    ],
+    hints=[
+        "Begin as you did for `own_part`, to get the residuals u of column j on the others.",
+        "R² is one minus a ratio of two sums of squares: that of u, and that of the column about its mean.",
+    ],
+)
+
+lowering_inflation = Choice(
+    "lowering_inflation",
+    correct="d",
+    mistakes=[
+        Mistake(
+            "units_matter",
+            "a",
+            "A change of units shrinks the column and its own part in the same proportion. What happens to their ratio?",
+        ),
+        Mistake(
+            "more_rows_lower_vif",
+            "b",
+            "That would make the standard error smaller, which may be all you need. But would the strip be any wider, compared with its length?",
+        ),
+        Mistake(
+            "response_matters",
+            "c",
+            "That would make every standard error smaller. But look at your function: where does blood pressure come into it?",
+        ),
+    ],
+    hints=[
+        "The variance has two factors. Which options change only the first?",
+        "The VIF depends only on how well the other covariates predict waist.",
+    ],
+    praise="This is why experiments are designed so that their covariates are uncorrelated.",
+)
+
+least_certain = Choice(
+    "least_certain",
+    correct="c",
+    mistakes=[
+        Mistake(
+            "errors_do_not_cancel",
+            "a",
+            "Remember the seesaw: when one estimate is too high, the other is too low. For a man whose two measurements are both large, what do the two errors do?",
+        ),
+        Mistake(
+            "one_covariate_at_a_time",
+            "b",
+            "The strip holds plenty of people like the second man. Look for each pair of values, not for each value alone.",
+        ),
+        Mistake(
+            "predictions_always_safe",
+            "d",
+            "That holds for people like those in the data. Is each of the three on the strip?",
+        ),
+    ],
+    hints=[
+        "Mark each man on the plot of waist against BMI. How many neighbours has he?",
+        "A plank laid along a narrow wall is steady above the wall. Where does it wobble?",
+    ],
+    praise="Along the strip, the errors of the two estimates cancel. Off it they add, and you are extrapolating although each value is within its range.",
+)
+
+waist_verdict = Written(
+    "waist_verdict",
+    hints=[
+        "For each interval, say who is being compared with whom.",
+        "Does a large p-value show that a coefficient is zero? Which values does the second interval leave open?",
+    ],
+)
+
+all_inflations = Exercise(
+    "all_inflations",
+    cases=_columns,
+    arguments=lambda case: (case.fit.model_matrix,),
+    expected=lambda case: _inflations(case.fit),
+    mistakes=[
+        Mistake(
+            "covariance_for_correlation",
+            lambda X: np.diag(np.linalg.inv(np.cov(X[:, 1:].T))),
+            "You inverted the covariance matrix, so your answer depends on the units. Use correlations.",
+        ),
+        Mistake(
+            "not_inverted",
+            lambda X: np.ones(X.shape[1] - 1),
+            "That is the diagonal of the correlation matrix itself. Invert the whole matrix first: `1 / A` does not do that.",
+        ),
+    ],
+    hints=[
+        "`X[:, 1:]` leaves out the ones. Your correlation matrix should be (k - 1) × (k - 1): print its shape.",
+        "`np.corrcoef` takes each row as a variable, unless you tell it otherwise.",
+    ],
+)
+
+square_inflation = Value(
+    "square_inflation",
+    # With z = x - 45, x² is a straight line in z plus z²: sums of squares 90² × 60 and 308.
+    expected=[1 + 90**2 * 60 / 308, 1],
+    atol=0.5,
+    mistakes=[
+        Mistake(
+            "centred_after_squaring",
+            [1 + 90**2 * 60 / 308] * 2,
+            "Taking a number off the square changes no correlation. Take 45 off x, and then square.",
+        ),
+        Mistake(
+            "correlation_for_vif",
+            [1, 0],
+            "Those are the correlations, or their squares. Turn each into a VIF.",
+        ),
+    ],
+    hints=[
+        "There are two covariates, so one correlation is enough. `np.arange(41, 50)` gives the values of x.",
+        "`np.corrcoef(a, b)` returns a 2 × 2 matrix. The correlation is off its diagonal.",
+    ],
+    praise="The two models draw exactly the same curve. A huge VIF need not mean that anything is wrong.",
+)
