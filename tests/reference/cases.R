@@ -104,6 +104,11 @@ long$y <- round(long$x / 10 + long$z + rnorm(2500), 1)
 long$z[c(7, 2400)] <- NA
 add("long", "y ~ x * g + z", "y ~ 0 + g + x", "y ~ x + I(x - 1) + g:z + z", "y ~ 1", "y ~ 0", "y ~ x + I(x^2)", update = ". ~ . + I(x > 2000)")
 
+# Wide enough to be condensed.
+wide <- head(long, 300)
+wide$id <- factor(rep(1:100, 3))
+add("wide", "y ~ id + g + x + I(2 * x)")
+
 # Random formulas on random tables
 
 random_table <- function(n) {

@@ -4,7 +4,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from IPython.core.formatters import DisplayFormatter
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from numpy.testing import assert_allclose
 from scipy.stats import norm
 
@@ -70,11 +71,19 @@ def test_a_long_table_is_thinned_but_keeps_its_stray_point():
     assert max(top for _, (_, top) in influence.collections[0].get_segments()) == fit.cooks_distance.max()
 
 
-def test_a_figure_that_jupyter_has_shown_is_not_shown_again():
-    figure = lm("dist ~ speed", table("cars")).plot()
-    assert plt.fignum_exists(figure.number)
-    DisplayFormatter().format(figure)
-    assert not plt.fignum_exists(figure.number)
+def test_jupyter_shows_each_figure_once(monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    cells = [
+        "from lmbyhand import lm; fit = lm('y ~ x', {'x': [1, 2, 3, 4], 'y': [1, 3, 2, 5]}); fit.plot()",
+        "if True: figure = fit.plot()",
+        "import matplotlib.pyplot as plt; plt.plot([1, 2]);",
+    ]
+    notebook = NotebookClient(new_notebook(cells=[new_code_cell(cell) for cell in cells])).execute()
+    assert [sum("image/png" in o.get("data", {}) for o in cell.outputs) for cell in notebook.cells] == [
+        1,
+        1,
+        1,
+    ]
 
 
 def test_a_saturated_fit_has_nothing_to_plot():

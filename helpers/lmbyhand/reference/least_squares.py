@@ -14,6 +14,8 @@ from lmbyhand.reference.arrays import Matrix, Vector
 TOLERANCE = 1e-7
 # A longer table is first condensed, this many rows at a time, to keep the work in the processor's cache.
 BLOCK = 2000
+# With more columns than this, even a short table is quicker condensed.
+WIDE = 100
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Solution:
 
 def least_squares(X: Matrix, y: Vector, intercept: bool) -> Solution:
     """Minimise |y − Xβ|². `intercept` says that the first column of X is all ones."""
-    if len(y) > BLOCK and X.size:
+    n, p = X.shape
+    if (n > BLOCK and p > 0) or n > p > WIDE:
         return condensed_least_squares(X, y, intercept)
     qr = QR(X)
     k = len(qr.kept)

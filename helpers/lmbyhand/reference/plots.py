@@ -42,9 +42,10 @@ def diagnostic_panels(fit: "Fit") -> Figure:
     root_r, quantiles = np.sqrt(np.abs(r)), normal_scores(r)
     row = fit.frame.rows.astype(float) + 1
 
-    # Its own white background keeps the figure legible on a dark page.
+    # Its own white background keeps the figure legible on a dark page. It is made outside the style's
+    # context, which on closing would undo the set-up that Jupyter does for a notebook's first figure.
+    figure = plt.figure(figsize=(9, 7), layout="constrained", facecolor="white", FigureClass=Panels)
     with plt.style.context(["default", {"font.size": 9, "text.parse_math": False}]):
-        figure = plt.figure(figsize=(9, 7), layout="constrained", FigureClass=Panels)
         mean, normal, spread, influence = figure.subplots(2, 2).flat
         figure.suptitle(shorten(fit.formula, 100, placeholder=" …"))
 
