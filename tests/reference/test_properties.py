@@ -95,4 +95,4 @@ def test_memory_stays_within_a_few_copies_of_x():
     str(fit.summary()), anova(fit), fit.cooks_distance, fit.predict(interval="prediction")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 3 * 8 * fit.nobs * fit.rank
+    assert peak < 4 * 8 * fit.nobs * fit.rank  # one copy is the table itself, under pandas 2
