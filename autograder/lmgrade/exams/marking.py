@@ -23,7 +23,11 @@ class WrongPaper(InputError):
 
 
 def is_exam(root: Path, assignment: str) -> bool:
-    return ExamFiles(root, assignment).manifest.is_file()
+    if ExamFiles(root, assignment).manifest.is_file():
+        return True
+    # With exams/ moved away, grading must stop, not take a well-formed answer for a right one.
+    specimen = root / "source" / assignment / f"{assignment}.ipynb"
+    return specimen.is_file() and b"import check_form" in specimen.read_bytes()
 
 
 def paper(root: Path, assignment: str, student: str) -> Path:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import sqrt
 from operator import add, mul, sub, truediv
+from typing import SupportsFloat
 
 from scipy.special import fdtrc, ndtr, ndtri, stdtr, stdtrit
 
@@ -50,7 +51,7 @@ class Rounded:
         slack = THREE_FIGURES * max(-self.low, self.high)
         return self.low - slack, self.high + slack
 
-    def through(self, monotone: Callable[[float], float]) -> "Rounded":
+    def through(self, monotone: Callable[[float], SupportsFloat]) -> "Rounded":
         low, high = sorted((float(monotone(self.low)), float(monotone(self.high))))
         return Rounded(float(monotone(self.value)), low, high)
 
@@ -108,8 +109,8 @@ def normal_quantile(probability: float) -> Rounded:
     return _from_table(ndtri(probability))
 
 
-def _from_table(quantile: float) -> Rounded:
-    return Rounded(float(quantile), float(quantile) - 0.005, float(quantile) + 0.005)
+def _from_table(quantile: SupportsFloat) -> Rounded:
+    return Rounded(0, -0.005, 0.005) + float(quantile)
 
 
 def two_sided(t: Rounded, df: int) -> Rounded:

@@ -24,8 +24,8 @@ class Response(NamedTuple):
 class Covariate(NamedTuple):
     name: str
     unit: str
-    low: float
-    high: float
+    low: int
+    high: int
     slope: float
 
 
@@ -124,7 +124,7 @@ SETTINGS = (
 
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def shuffled(rng: Generator, options: Sequence[T]) -> list[T]:
@@ -159,8 +159,8 @@ class Study:
         return f"{self.y} ~ {' + '.join(self.names + [self.group] * bool(self.levels))}"
 
     def introduction(self, sized: bool = True) -> str:
-        response = self.setting.response
-        columns = [f"`{variable.name}` ({variable.unit})" for variable in (response, *self.covariates)]
+        numeric: list[Response | Covariate] = [self.setting.response, *self.covariates]
+        columns = [f"`{variable.name}` ({variable.unit})" for variable in numeric]
         if self.levels:
             columns.append(f"`{self.group}` ({', '.join(self.levels[:-1])} or {self.levels[-1]})")
         cases = f"{self.n} {self.setting.cases}" if sized else self.setting.cases

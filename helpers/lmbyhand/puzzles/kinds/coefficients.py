@@ -17,7 +17,7 @@ def reading_a_slope(rng: Generator) -> Puzzle:
     (x, other), y, case, cases = study.names, study.y, study.setting.case, study.setting.cases
     slope, intercept = out.read(x), out.read("(Intercept)")
     covariate = study.covariates[0]
-    step = int(rng.integers(2, (covariate.high - covariate.low) / 2, endpoint=True))
+    step = int(rng.integers(2, (covariate.high - covariate.low) // 2, endpoint=True))
     difference = number(
         "A difference in fitted values",
         f"Two {cases} have the same `{other}`, but the first has a value of `{x}` that is larger by {step}. "

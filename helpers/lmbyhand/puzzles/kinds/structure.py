@@ -91,8 +91,12 @@ def interaction(rng: Generator) -> Puzzle:
 def influence(rng: Generator) -> Puzzle:
     study = draw_study(rng, rows=(12, 24))
     fit = lm(study.formula, study.data)
-    out, row, k = Printout(fit.summary()), fit.cooks_distance.idxmax(), 3
-    e, h, sigma = Rounded.show(fit.residuals[row]), Rounded.show(fit.hatvalues[row]), out.read(SIGMA)
+    out, row, k = Printout(fit.summary()), int(fit.cooks_distance.argmax()), 3
+    e, h, sigma = (
+        Rounded.show(fit.residuals.iloc[row]),
+        Rounded.show(fit.hatvalues.iloc[row]),
+        out.read(SIGMA),
+    )
     r = e / (sigma * (1 - h).root())
     standardised = number(
         "The standardised residual",
