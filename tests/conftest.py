@@ -6,6 +6,7 @@ import pytest
 
 # Kernels and commands that tests start must be this environment's, whether or not it is activated.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+os.environ["LMBYHAND_OFFLINE"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from lmbyhand.datasets import load
     from lmbyhand.learner import check, hint, progress, ready, solution
     from lmbyhand.reading import read_table
-    from lmbyhand.reference import anova, lm
+    from lmbyhand.reference import anova, lm, lowess
     from lmbyhand.takeaway import resume_work, save_work
 
 # Names load on first use, so that the commands start without NumPy.
@@ -21,6 +21,7 @@ _HOMES = {
     "hint": "learner",
     "lm": "reference",
     "load": "datasets",
+    "lowess": "reference",
     "progress": "learner",
     "read_table": "reading",
     "ready": "learner",
@@ -37,6 +38,7 @@ __all__ = [
     "hint",
     "lm",
     "load",
+    "lowess",
     "progress",
     "read_table",
     "ready",

@@ -46,7 +46,7 @@ PARTS = {
 
 @cache
 def printout() -> str:
-    return str(lm(FORMULA, load("nhanes")).summary()).strip("\n")
+    return str(lm(FORMULA, load("nhanes"), data_name="nhanes").summary()).strip("\n")
 
 
 def pieces() -> Iterator[tuple[str, str | None]]:

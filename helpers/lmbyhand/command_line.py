@@ -10,6 +10,8 @@ from lmbyhand.errors import InputError
 
 def run(about: str, commands: Iterable[Callable[..., None]]) -> None:
     """Run the command that was asked for. A fault that the user can mend is a sentence, not a stack."""
+    # jsonschema, which nbformat uses, would spend a second compiling this optional grammar of web addresses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     app = typer.Typer(help=about, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(lambda: None)
     for command in commands:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 
 from lmbyhand import CheckFailed, check, exercises, lm
 from lmbyhand.authoring import Exercise, register
@@ -60,6 +61,12 @@ def forgets_to_return(e):
         ("mse", lambda e: (e @ e / len(e), len(e)), "extra_values"),
         ("mse", lambda e: e[len(e)], "index_out_of_range"),
         ("mse", lambda e, k: 0, "wrong_arguments"),
+        ("mse", lambda e: e @ e / length(e), "r_for_python"),  # noqa: F821
+        ("mse", lambda e: e.cdf(1), "distribution_hidden"),
+        ("mse", lambda e: stats.t.cdf(e), "distribution_incomplete"),
+        ("mse", lambda e: np.column_stack(e, e), "pieces_not_in_a_list"),
+        ("fitted", lambda X, b: np.linalg.solve(X.T @ X), "not_the_inverse"),
+        ("fitted", lambda X, b: np.linalg.inv(0 * X.T @ X), "singular_matrix"),
         ("mse", 292.1, "not_a_function"),
         ("fitted", lambda X, b: X * b, "not_summed"),
         ("fitted", lambda X, b: X.T * b, "shapes_do_not_broadcast"),

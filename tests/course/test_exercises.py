@@ -15,12 +15,10 @@ DECLARED = [
     for value in vars(import_module(f"lmbyhand.exercises.{module.name}")).values()
     if isinstance(value, AnyExercise)
 ]
-# Chapter 16's answers need its download, and are tested with it in tests/data.
 MISTAKES = [
     pytest.param(exercise, mistake, id=f"{chapter}-{exercise.id}-{mistake.name}")
     for chapter, exercise in DECLARED
     for mistake in exercise.mistakes
-    if chapter != "ch16"
 ]
 EACH = [pytest.param(chapter, exercise, id=f"{chapter}-{exercise.id}") for chapter, exercise in DECLARED]
 
@@ -48,8 +46,6 @@ def test_an_exercise_is_complete(chapter, exercise):
     ("chapter", "exercise"), [one for one in EACH if isinstance(one.values[1], Function)]
 )
 def test_a_pasted_answer_fails(chapter, exercise):
-    if chapter == "ch16":
-        pytest.skip("needs the download")
     pasted = exercise.trials[0].expected
     with pytest.raises(CheckFailed):
         check(exercise.id, lambda *arguments: pasted)

@@ -35,8 +35,27 @@ _ERRORS = {
     r"must be square|at least two-dimensional": Slip(
         "not_square", "Only a square matrix has an inverse. Print the `.shape` of the one that you pass."
     ),
-    r"Singular matrix": Slip(
-        "singular_matrix", "That matrix has no inverse. Print its `.shape`: is it the product that you meant?"
+    r"[Ss]ingular": Slip(
+        "singular_matrix",
+        "That matrix has no inverse. Print its `.shape`: is it the product that you meant? "
+        "Or have you added a column that was already there, such as a column of ones?",
+    ),
+    r"solve\(\) missing|ufunc 'invert'|attribute '(inv|inverse|solve|I)'": Slip(
+        "not_the_inverse",
+        "The inverse of a matrix is `np.linalg.inv(A)`. `np.linalg.solve(A, b)` needs both its arguments, "
+        "unlike R's, and `np.invert` flips bits.",
+    ),
+    r"object has no attribute '(cdf|sf|ppf|isf|pdf)'": Slip(
+        "distribution_hidden",
+        "Inside this function that name is one of your own arguments, not SciPy's distribution. "
+        "Write the distribution in full, as in `stats.t`.",
+    ),
+    r"_parse_args\(\) missing": Slip(
+        "distribution_incomplete",
+        "SciPy needs to be told which of these distributions you mean: give it the degrees of freedom.",
+    ),
+    r"stack\(\) takes 1 positional|Cannot (construct a dtype|interpret .* as a data type)": Slip(
+        "pieces_not_in_a_list", "That function takes one list of pieces. Put square brackets round them."
     ),
     r"truth value of|arrays can be converted to Python scalars": Slip(
         "array_for_number",
@@ -64,6 +83,20 @@ _ERRORS = {
     ),
 }
 
+_FROM_R = {
+    **{name: f"np.{name}" for name in ("diag", "exp", "log", "mean", "median", "quantile", "sqrt")},
+    "cbind": "np.column_stack",
+    "length": "len",
+    "ncol": "X.shape[1]",
+    "nrow": "len",
+    "pf": "stats.f.cdf",
+    "pt": "stats.t.cdf",
+    "qt": "stats.t.ppf",
+    "solve": "np.linalg.inv",
+    "TRUE": "True",
+    "FALSE": "False",
+}
+
 # What the learner returned, as a function of what they should have.
 _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
     Slip("transposed", "The numbers are right, but rows and columns are swapped."): np.transpose,
@@ -87,6 +120,8 @@ _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
 
 
 def in_error(error: BaseException) -> Slip | None:
+    if isinstance(error, NameError) and error.name in _FROM_R:
+        return Slip("r_for_python", f"Where R has `{error.name}`, Python has `{_FROM_R[error.name]}`.")
     return next((slip for pattern, slip in _ERRORS.items() if re.search(pattern, str(error))), None)
 
 
