@@ -61,7 +61,9 @@ def fetch(files: Sequence[RawFile], folder: Folder) -> dict[str, Path]:
                     raise unavailable(f"the server sent something other than {file.name}")
                 paths[file.name] = partial.replace(home / file.name)
         except HTTPError as error:
-            raise unavailable(f"the server answered {error.response.status_code}") from None
+            raise unavailable(
+                f"the server answered {getattr(error.response, 'status_code', error)}"
+            ) from None
         except RequestException:
             raise unavailable("the server can't be reached") from None
         except OSError as error:

@@ -47,11 +47,11 @@ def files() -> list[RawFile]:
 def read(folder: Folder = None) -> pd.DataFrame:
     paths = {name.removesuffix(".xpt"): path for name, path in fetch(files(), folder).items()}
     first, *others = (_read_file(path, VARIABLES[name]) for name, path in paths.items())
-    table = build(first.join(others))
-    if wrong := [name for name in table if checksum(table[name]) != CHECKSUMS[name]]:
+    table = build(first.join([*others]))
+    if wrong := [name for name in CHECKSUMS if checksum(table[name]) != CHECKSUMS[name]]:
         raise DataError(
             f"The files in {paths['DEMO_G'].parent} do not give the published table of NHANES 2011–12 "
-            f"(it differs in {', '.join(map(str, wrong))}); delete them and try again."
+            f"(it differs in {', '.join(wrong)}); delete them and try again."
         )
     return table
 

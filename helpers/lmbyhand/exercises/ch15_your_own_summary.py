@@ -53,7 +53,7 @@ class _Sums:
         t = self.beta / se
         return np.column_stack([self.beta, se, t, 2 * stdtr(df or self.df, -np.abs(t)) if p is None else p])
 
-    def f_line(self, df1: int, df2: int, ess: float | None = None) -> list[float]:
+    def f_line(self, df1: int, df2: int, ess: float | None = None) -> list[Any]:
         f = (self.tss - self.rss if ess is None else ess) / df1 / (self.rss / df2)
         return [f, df1, df2, fdtrc(df1, df2, f)]
 

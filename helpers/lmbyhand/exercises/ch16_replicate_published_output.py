@@ -182,6 +182,7 @@ def _drinks(
     days: pd.Series,
     unit: pd.Series,
     drinks: pd.Series,
+    *,
     codes: tuple[int, ...] = (777, 999),
     month: float = 4.3,
     power: int = -1,

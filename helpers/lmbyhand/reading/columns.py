@@ -10,7 +10,14 @@ import pandas as pd
 from lmbyhand.errors import DataError
 from lmbyhand.reading.decimals import decimal_mark, evidence
 from lmbyhand.reading.grid import Column, Options
-from lmbyhand.reading.spelling import DRESSED_NUMBER, MISSING, MISSING_AMONG_NUMBERS, NUMBER, to_float
+from lmbyhand.reading.spelling import (
+    DRESSED_NUMBER,
+    MISSING,
+    MISSING_AMONG_NUMBERS,
+    NUMBER,
+    NUMBER_WITH,
+    to_floats,
+)
 
 MOST_DOSES = 10  # "5 mg" and "10 mg" are levels of a factor; more kinds than this are measurements
 
@@ -81,10 +88,10 @@ def _check_is_text(column: Column, numbers: list[str], words: list[str], options
 
 
 def _as_numbers(column: Column, numbers: list[str], decimal: str, options: Options) -> pd.Series:
-    value = {cell: to_float(cell, decimal) for cell in numbers}
+    value = dict(zip(numbers, to_floats(numbers, decimal), strict=True))
     values = np.array([value.get(cell, np.nan) for cell in column.cells])
     # A code of -99 also stands for -99.0.
-    codes = [to_float(code, ".") for code in options.missing if NUMBER.fullmatch(code)]
+    codes = to_floats(list(filter(NUMBER_WITH["."].fullmatch, options.missing)), ".")
     values[np.isin(values, codes)] = np.nan
     whole = bool(np.all(np.abs(values) < 2**53)) and all(cell.lstrip("-+").isdecimal() for cell in numbers)
     return pd.Series(values.astype(np.int64) if whole else values)

@@ -4,7 +4,7 @@ from itertools import filterfalse
 
 from lmbyhand.errors import DataError
 from lmbyhand.reading.grid import Column, Options, excerpt
-from lmbyhand.reading.spelling import NUMBER_WITH, OTHER_MARK, TWO_READINGS, to_float
+from lmbyhand.reading.spelling import NUMBER_WITH, OTHER_MARK, TWO_READINGS, to_floats
 
 NAMES = {".": "point", ",": "comma"}
 
@@ -52,5 +52,5 @@ def decimal_mark(
     elif all((usual or ".") in cell for cell in doubtful) and (usual == "." or doubtful == numbers):
         return usual or "."
     cell = next((cell for cell in doubtful if (usual or ".") not in cell), doubtful[0])
-    readings = [f"{to_float(cell, mark):g} with {options.spell('decimal', mark)}" for mark in NAMES]
+    readings = [f"{to_floats([cell], mark)[0]:g} with {options.spell('decimal', mark)}" for mark in NAMES]
     raise DataError(f"{column.locate(cell)}, which is ambiguous: it is {' and '.join(readings)}; choose one.")

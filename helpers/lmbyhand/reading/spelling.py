@@ -29,8 +29,8 @@ _TO_PYTHON = {
 }
 
 
-def to_float(number: str, decimal: str) -> float:
-    return float(number.translate(_TO_PYTHON[decimal]))
+def to_floats(numbers: list[str], decimal: str) -> list[float]:
+    return list(map(float, "\n".join(numbers).translate(_TO_PYTHON[decimal]).split()))
 
 
 def has_number(row: list[str]) -> bool:
