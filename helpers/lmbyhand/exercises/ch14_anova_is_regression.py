@@ -1,0 +1,492 @@
+"""Chapter 14: ANOVA is regression."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written
+from lmbyhand.datasets import load
+from lmbyhand.reference import Fit, anova, lm
+from lmbyhand.reference.arrays import Indices, Matrix, Vector
+
+_GROUP_SIZES = [(3, 5, 4), (6, 3), (2, 4, 3, 5), (4, 2, 5, 3, 3)]
+
+
+class _OneWay(NamedTuple):
+    y: Vector
+    group: Indices
+    fit: Fit
+    between: float
+    f: float
+
+
+@cache
+def _layouts() -> list[_OneWay]:
+    """Groups of unequal size, with their rows mixed up."""
+    random = np.random.RandomState(14)
+    layouts = []
+    for sizes in _GROUP_SIZES:
+        group = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
+        y = (random.normal(10, 3, len(sizes))[group] + random.normal(0, 2, len(group))).round(1)
+        fit = lm("y ~ factor(group)", pd.DataFrame({"y": y, "group": group}))
+        line = anova(fit).iloc[0]
+        layouts.append(_OneWay(y, group, fit, line["Sum Sq"], line["F value"]))
+    return layouts
+
+
+def _dummies(group: Indices) -> Matrix:
+    return np.eye(group.max() + 1)[group]
+
+
+def _means(y: Vector, group: Indices) -> Vector:
+    return np.bincount(group, y) / np.bincount(group)
+
+
+def _between(y: Vector, group: Indices) -> float:
+    return float(len(y) * _means(y, group)[group].var())
+
+
+def _within(y: Vector, group: Indices) -> float:
+    return float(len(y) * y.var() - _between(y, group))
+
+
+def _summaries(y: Vector, group: Indices) -> tuple[Indices, Vector, Vector]:
+    """Each group's size, mean and standard deviation."""
+    sizes, means = np.bincount(group), _means(y, group)
+    return sizes, means, np.sqrt(np.bincount(group, (y - means[group]) ** 2) / (sizes - 1))
+
+
+def _f(sizes: Indices, between: float, within: float) -> float:
+    return between / (len(sizes) - 1) / (within / (sizes.sum() - len(sizes)))
+
+
+def _about_grand_mean(sizes: Indices, means: Vector) -> float:
+    return float(sizes @ (means - np.average(means, weights=sizes)) ** 2)
+
+
+@cache
+def _sepals(formula: str) -> Fit:
+    return lm(f"Sepal.Width ~ {formula}", load("iris"))
+
+
+def _slope_lines() -> Vector:
+    """Setosa's slope, and the other two species' differences from it."""
+    return _sepals("Species * Sepal.Length").coef.to_numpy()[3:]
+
+
+def _two_sample_t() -> float:
+    width = load("iris").groupby("Species", observed=True)["Sepal.Width"]
+    means, variances = width.mean().iloc[1:], width.var().iloc[1:]
+    return float(means.diff().iloc[1] / np.sqrt(variances.sum() / 50))
+
+
+paper_between_within = Value(
+    "paper_between_within",
+    expected=[30, 12],
+    atol=0.01,
+    mistakes=[
+        Mistake("order_swapped", [12, 30], "Both numbers are right. Give the one between the groups first."),
+        Mistake(
+            "sizes_forgotten",
+            [13, 12],
+            "Within is right. In between, each group's squared distance counts once for every row that it has.",
+        ),
+        Mistake(
+            "sizes_forgotten_rest_within",
+            [13, 29],
+            "In between, each group's squared distance counts once for every row that it has. Work out within separately, as a check.",
+        ),
+        Mistake(
+            "mean_of_means",
+            [278 / 9, 12],
+            "Within is right. You averaged the three means, but the groups differ in size: the grand mean is that of all eight numbers.",
+        ),
+        Mistake(
+            "mean_squares",
+            [15, 2.4],
+            "Those are divided by their degrees of freedom. Give the sums themselves.",
+        ),
+    ],
+    hints=[
+        "Find four means first: one for each group, and the grand mean of all eight numbers.",
+        "Replace each number by its group's mean. Between is the sum of squares of those eight about the grand mean.",
+    ],
+)
+
+between_and_within = Exercise(
+    "between_and_within",
+    cases=_layouts,
+    arguments=lambda case: (case.y, case.group),
+    expected=lambda case: [case.between, case.fit.rss],
+    mistakes=[
+        Mistake(
+            "order_swapped",
+            lambda y, group: (_within(y, group), _between(y, group)),
+            "Both numbers are right. Return the one between the groups first.",
+        ),
+        Mistake(
+            "sizes_forgotten",
+            lambda y, group: (np.sum((_means(y, group) - y.mean()) ** 2), _within(y, group)),
+            "Within is right. In between, each group's squared distance counts once for every row that it has.",
+        ),
+        Mistake(
+            "equal_sizes_assumed",
+            lambda y, group: (len(y) * np.mean((_means(y, group) - y.mean()) ** 2), _within(y, group)),
+            "Within is right. In between, you gave every group the same size. Weight each by its own.",
+        ),
+        Mistake(
+            "mean_of_means",
+            lambda y, group: (
+                np.sum((_means(y, group)[group] - _means(y, group).mean()) ** 2),
+                _within(y, group),
+            ),
+            "Within is right. You averaged the group means, but the groups differ in size: the grand mean is that of all the rows.",
+        ),
+        Mistake(
+            "total_for_within",
+            lambda y, group: (_between(y, group), len(y) * y.var()),
+            "Between is right, but your second number is the total. Within measures each row from its own group's mean.",
+        ),
+        Mistake(
+            "variances_added",
+            lambda y, group: (
+                _between(y, group),
+                np.sum(np.bincount(group, (y - _means(y, group)[group]) ** 2) / np.bincount(group)),
+            ),
+            "Between is right. For within you added up variances, which are means of squares. Add the squares themselves.",
+        ),
+        Mistake(
+            "mean_squares",
+            lambda y, group: (
+                _between(y, group) / group.max(),
+                _within(y, group) / (len(y) - group.max() - 1),
+            ),
+            "You divided by the degrees of freedom, which is the next exercise. Return the sums themselves.",
+        ),
+    ],
+    hints=[
+        "Start two totals at zero, and loop over the groups. Each group adds something to both.",
+        "For one group you need its responses, how many there are, and their mean. The grand mean is that of the whole of y.",
+    ],
+)
+
+one_way_f = Exercise(
+    "one_way_f",
+    cases=_layouts,
+    arguments=lambda case: (case.between, case.fit.rss, case.fit.nobs, case.fit.rank),
+    expected=lambda case: case.f,
+    mistakes=[
+        Mistake(
+            "no_degrees_of_freedom",
+            lambda b, w, n, g: b / w,
+            "You compared the sums themselves. Turn each into a mean square first.",
+        ),
+        Mistake(
+            "upside_down",
+            lambda b, w, n, g: (w / (n - g)) / (b / (g - 1)),
+            "Your ratio is upside down. Groups that are far apart should give a large F.",
+        ),
+        Mistake(
+            "between_over_g",
+            lambda b, w, n, g: (b / g) / (w / (n - g)),
+            "You divided between by g. Given the grand mean, how many of the group means are free?",
+        ),
+        Mistake(
+            "within_over_n_minus_1",
+            lambda b, w, n, g: (b / (g - 1)) / (w / (n - 1)),
+            "n - 1 belongs to the total. Within measures the rows from g means, not from one.",
+        ),
+        Mistake(
+            "within_over_n",
+            lambda b, w, n, g: (b / (g - 1)) / (w / n),
+            "You divided within by n. Each group's mean uses up a degree of freedom.",
+        ),
+        Mistake(
+            "intercept_twice",
+            lambda b, w, n, g: (b / (g - 1)) / (w / (n - g - 1)),
+            "You divided within by n - g - 1. Only the g means are estimated.",
+        ),
+        Mistake(
+            "dfs_swapped",
+            lambda b, w, n, g: (b / (n - g)) / (w / (g - 1)),
+            "The degrees of freedom are swapped. Between is about the groups, and within is about the rows.",
+        ),
+        Mistake(
+            "missing_brackets",
+            lambda b, w, n, g: b / (g - 1) / w / (n - g),
+            "Python divides from left to right. Put brackets round the whole denominator.",
+        ),
+        Mistake(
+            "share_between",
+            lambda b, w, n, g: b / (b + w),
+            "That is the share of the total that lies between the groups. F is a ratio of two mean squares.",
+        ),
+    ],
+    hints=[
+        "Work out the two mean squares on separate lines.",
+        "The two degrees of freedom should add up to n - 1, those of the total.",
+    ],
+)
+
+cell_means_matrix = Exercise(
+    "cell_means_matrix",
+    cases=_layouts,
+    arguments=lambda case: (case.group,),
+    expected=lambda case: case.fit.update("y ~ 0 + factor(group)").model_matrix,
+    mistakes=[
+        Mistake(
+            "with_intercept",
+            lambda group: np.insert(_dummies(group), 0, 1, axis=1),
+            "You have a column of ones as well. This model has no intercept.",
+        ),
+        Mistake(
+            "treatment_coding",
+            lambda group: np.insert(_dummies(group)[:, 1:], 0, 1, axis=1),
+            "That is the usual matrix, with an intercept and a reference level. Here group 0 gets a dummy like the rest.",
+        ),
+        Mistake(
+            "first_group_dropped",
+            lambda group: _dummies(group)[:, 1:],
+            "Group 0 has no column. With no intercept to stand for it, it needs one.",
+        ),
+        Mistake(
+            "last_group_dropped",
+            lambda group: _dummies(group)[:, :-1],
+            "The last group has no column. `range(a)` stops just before a, and the groups count from 0.",
+        ),
+        Mistake(
+            "rows_sorted",
+            lambda group: _dummies(np.sort(group)),
+            "You put the rows in order of group. They must stay in the order given, to match y.",
+        ),
+        Mistake(
+            "order_of_appearance",
+            lambda group: _dummies(group)[:, pd.unique(group)],
+            "Your columns are in the order in which the groups first appear. Put group 0 first, then group 1, and so on.",
+        ),
+    ],
+    hints=[
+        "`group == 0` is already the first column, as True and False, which count as 1 and 0.",
+        "Collect one such column for each group in a list, and hand the list to `np.column_stack`.",
+    ],
+)
+
+higher_r_squared = Choice(
+    "higher_r_squared",
+    correct="c",
+    mistakes=[
+        Mistake(
+            "fit_is_closer",
+            "a",
+            "Compare the residuals and the residual standard errors of the two summaries. Is any flower fitted better?",
+        ),
+        Mistake(
+            "fewer_coefficients",
+            "b",
+            "Count the lines of each table, and compare the residual degrees of freedom.",
+        ),
+        Mistake(
+            "collinearity_lowers_r_squared",
+            "d",
+            "Correlation among columns affects standard errors, not how well they fit together. Has the residual standard error changed?",
+        ),
+    ],
+    hints=[
+        "List what is the same in the two summaries.",
+        "R² is 1 - RSS / TSS. If RSS has not changed, what must have? Note that F now has 3 degrees of freedom on top.",
+    ],
+    praise="With no intercept, R measures the total sum of squares from zero. This F tests whether all petals have mean length zero, which nobody asked.",
+)
+
+paper_dummy_trap = Value(
+    "paper_dummy_trap",
+    expected=[-98, -95, -93],
+    mistakes=[
+        Mistake(
+            "subtraction_reversed", [98, 95, 93], "Add each of these to 100. Do you get the group's mean?"
+        ),
+        Mistake(
+            "from_grand_mean",
+            [-3, 0, 2],
+            "Those go with an intercept of 5, the grand mean. Here the intercept is 100.",
+        ),
+        Mistake(
+            "from_first_group",
+            [0, 3, 5],
+            "Those go with an intercept of 2, the first group's mean. Here the intercept is 100.",
+        ),
+    ],
+    hints=["Write the equation for group A, with the numbers that you know.", "100 plus what makes 2?"],
+)
+
+sum_to_zero_estimates = Exercise(
+    "sum_to_zero_estimates",
+    cases=_layouts,
+    arguments=lambda case: (_means(case.y, case.group),),
+    expected=lambda case: case.fit.update(contrasts={"factor(group)": "sum"}).coef,
+    mistakes=[
+        Mistake(
+            "treatment_coding",
+            lambda m: [m[0], *(m[1:] - m[0])],
+            "Those are for treatment contrasts, which measure from the first group. Here the effects must sum to zero.",
+        ),
+        Mistake(
+            "every_effect",
+            lambda m: [m.mean(), *(m - m.mean())],
+            "Those are right, but the summary leaves out the last group's effect.",
+        ),
+        Mistake(
+            "first_effect_dropped",
+            lambda m: [m.mean(), *(m[1:] - m.mean())],
+            "You left out the first group's effect. Sum contrasts leave out the last.",
+        ),
+        Mistake(
+            "no_intercept",
+            lambda m: m - m.mean(),
+            "Those are the g effects. Begin with the intercept, and leave out the last effect.",
+        ),
+        Mistake(
+            "subtraction_reversed",
+            lambda m: [m.mean(), *(m.mean() - m[:-1])],
+            "The effects have the wrong sign. A group above the intercept should have a positive one.",
+        ),
+        Mistake(
+            "from_last_group",
+            lambda m: [m.mean(), *(m[:-1] - m[-1])],
+            "The intercept is right. You measured the effects from the last group, but it is not a reference level.",
+        ),
+        Mistake(
+            "list_plus_array",
+            lambda m: m.mean() + (m[:-1] - m.mean()),
+            "Those are just the first g - 1 means. With an array, `+` adds numbers instead of joining lists. `np.append` joins.",
+        ),
+    ],
+    hints=[
+        "When you add up the g equations, the effects cancel. What is left says what the intercept is.",
+        "`means[:-1]` leaves out the last entry, and `np.append(a, b)` joins a number and an array.",
+    ],
+    praise="The intercept is the plain average of the group means. That is the grand mean too, when the groups are of equal size.",
+)
+
+which_p_is_right = Choice(
+    "which_p_is_right",
+    correct="b",
+    mistakes=[
+        Mistake(
+            "coding_changes_fit",
+            "a",
+            "Compare the RSS above each table. Does any coding fit better than another?",
+        ),
+        Mistake(
+            "scale_changes_t",
+            "c",
+            "Dividing an estimate by 3 divides its standard error by 3 as well. What does that do to t?",
+        ),
+        Mistake(
+            "one_valid_coding",
+            "d",
+            "Each p-value is valid for its own null hypothesis. Write down what each of the two estimates is a difference of.",
+        ),
+    ],
+    hints=[
+        "Rebuild each of the two estimates from the three means.",
+        "In each case, what is virginica being compared with?",
+    ],
+    praise="One asks whether virginica differs from setosa. The other asks whether it differs from the average of setosa and versicolor, which is a closer call, since it lies between the two.",
+)
+
+species_slopes = Value(
+    "species_slopes",
+    expected=lambda: _sepals("Species / Sepal.Length").coef.to_numpy()[3:],
+    atol=0.006,
+    mistakes=[
+        Mistake(
+            "differences_read_as_slopes",
+            _slope_lines,
+            "The two negative numbers are differences from setosa's slope. In the picture, every line goes up.",
+        ),
+        Mistake(
+            "differences_piled_up",
+            lambda: np.cumsum(_slope_lines()),
+            "You added both differences for virginica. Each is measured from the reference level, not from the line above.",
+        ),
+        Mistake(
+            "differences_subtracted",
+            lambda: _slope_lines()[0] - _slope_lines() * [0, 1, 1],
+            "The differences are negative already, so add them. Setosa's line is the steepest in the picture.",
+        ),
+        Mistake(
+            "main_effects_added",
+            lambda: _slope_lines()[0] + _sepals("Species * Sepal.Length").coef.to_numpy()[:3] * [0, 1, 1],
+            "You added the lines for the species alone, which shift the intercept. The products change the slope.",
+        ),
+    ],
+    hints=[
+        "Setosa is the reference level, so both dummies are 0 for it. Which term with Sepal.Length is left?",
+        "For another species, one of the products is switched on as well.",
+    ],
+)
+
+sepal_report = Written(
+    "sepal_report",
+    hints=[
+        "Imagine each species shrunk to a dot at its two means. Which way would a line through the three dots slope?",
+        "What does the smaller model in the F test say about the three lines?",
+    ],
+)
+
+f_from_summaries = Exercise(
+    "f_from_summaries",
+    cases=_layouts,
+    arguments=lambda case: _summaries(case.y, case.group),
+    expected=lambda case: case.f,
+    mistakes=[
+        Mistake(
+            "mean_of_means",
+            lambda n, m, s: _f(n, n @ (m - m.mean()) ** 2, (n - 1) @ s**2),
+            "The groups differ in size, so the grand mean is a weighted average of their means.",
+        ),
+        Mistake(
+            "variance_times_size",
+            lambda n, m, s: _f(n, _about_grand_mean(n, m), n @ s**2),
+            "Each variance was a sum of squares divided by the group's size less one. Multiply by that to undo it.",
+        ),
+        Mistake(
+            "sd_not_squared",
+            lambda n, m, s: _f(n, _about_grand_mean(n, m), (n - 1) @ s),
+            "You are given standard deviations. Square them to get variances.",
+        ),
+    ],
+    hints=[
+        "Between needs only the sizes and the means. Begin with the grand mean.",
+        "A group's variance is its own sum of squares over its size less one. Work backwards.",
+    ],
+)
+
+two_sample_t = Value(
+    "two_sample_t",
+    expected=_two_sample_t,
+    atol=0.006,
+    mistakes=[
+        Mistake(
+            "against_setosa",
+            lambda: _sepals("Species").table["t value"].iloc[2],
+            "That compares virginica with setosa. Leave the setosa rows out of the table first.",
+        ),
+        Mistake(
+            "f_for_t", lambda: _two_sample_t() ** 2, "That is F. With two groups, it is the square of t."
+        ),
+        Mistake(
+            "difference_for_t",
+            0.204,
+            "That is the difference between the means. Divide it by its standard error.",
+        ),
+    ],
+    hints=[
+        '`iris["Species"] != "setosa"` is True for the rows that you want.',
+        "With setosa gone, versicolor becomes the reference level.",
+    ],
+    praise="`scipy.stats.ttest_ind` gives the same t, and so does R's `t.test` with `var.equal = TRUE`, up to its sign.",
+)
