@@ -4,7 +4,7 @@
     python benchmarks/grading.py --chapters all --students 20
     python benchmarks/grading.py --scaling 200,2000       # lmgrade alone: time and peak memory
 
-Stock nbgrader is `autograde` and then `generate_feedback`, with its own preprocessors, on a copy of the course.
+Stock nbgrader is `autograde` and `generate_feedback`, with its own preprocessors, on a copy of the course.
 """
 
 import argparse
@@ -86,8 +86,9 @@ def scale(master: Path, size: int, folder: Path) -> bool:
     course = make_course(folder / "ours", master, size)
     seconds, peak = run(course, "lmgrade", "grade", master.stem, weigh=True)
     again, _ = run(course, "lmgrade", "grade", master.stem)
+    each = 1000 * seconds / size
     print(
-        f"| {master.stem} | {size} | {seconds:.1f} | {1000 * seconds / size:.0f} | {peak:.0f} | {again:.1f} |",
+        f"| {master.stem} | {size} | {seconds:.1f} | {each:.0f} | {peak:.0f} | {again:.1f} |",
         flush=True,
     )
     return len({student for student, _ in scores(course)}) == size

@@ -79,7 +79,7 @@ def handout(master: NotebookNode, hide: bool = False) -> NotebookNode:
 def write_release(course: Course, assignment: str) -> None:
     """Write release/ASSIGNMENT: the students' notebooks, and every other file of source/ASSIGNMENT."""
     source, target = course.source(assignment), course.release(assignment)
-    for path in files_in(source):
+    for path in files_in(source, links=True):
         if path.suffix != ".ipynb":
             write_atomically(target / path.relative_to(source), path.read_bytes())
     for path in course.masters(assignment).values():

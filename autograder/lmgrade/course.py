@@ -32,13 +32,15 @@ configure(c, __file__)
 """
 
 
+def db_url(root: Path) -> str:
+    return str(URL.create("sqlite", database=str(root / "gradebook.db"), query={"timeout": "60"}))
+
+
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.settings = read_settings(self.root / FILE_NAME)
-        self.db_url = str(
-            URL.create("sqlite", database=str(self.root / "gradebook.db"), query={"timeout": "60"})
-        )
+        self.db_url = db_url(self.root)
         self._lock = FileLock(self.root / ".lmgrade.lock")
 
     @classmethod

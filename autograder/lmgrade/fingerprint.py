@@ -9,8 +9,8 @@ from lmgrade.course import TIMESTAMP, Course
 from lmgrade.exams import marking as exams
 
 
-def files_in(folder: Path) -> list[Path]:
-    """The plain files in a folder, without links and without what Jupyter, Python and macOS leave."""
+def files_in(folder: Path, links: bool = False) -> list[Path]:
+    """Its files, without what Jupyter, Python and macOS leave. A student's links could lead anywhere."""
     return [
         path
         for path in sorted(folder.rglob("*"))
@@ -18,7 +18,7 @@ def files_in(folder: Path) -> list[Path]:
             part.startswith((".", "__MACOSX", "__pycache__")) for part in path.relative_to(folder).parts
         )
         and path.is_file()
-        and not path.is_symlink()
+        and (links or not path.is_symlink())
     ]
 
 
@@ -26,7 +26,7 @@ def fingerprints(course: Course, assignment: str) -> Callable[[str], str]:
     """For a student, a digest of all that their marks follow from. When they handed in is no part of it."""
     settings = course.settings
     common = f"{settings.cell_seconds:g} {settings.memory_mb:g} {settings.disk_mb:g}"
-    common += _digest(course.source(assignment))
+    common += _digest(course.source(assignment), links=True)
     is_exam = exams.is_exam(course.root, assignment)
 
     def fingerprint(student: str) -> str:
@@ -36,9 +36,9 @@ def fingerprints(course: Course, assignment: str) -> Callable[[str], str]:
     return fingerprint
 
 
-def _digest(folder: Path) -> str:
+def _digest(folder: Path, links: bool = False) -> str:
     digest = sha256()
-    for path in files_in(folder):
+    for path in files_in(folder, links):
         if path.name != TIMESTAMP:
             digest.update(bytes(path.relative_to(folder)))
             with suppress(PermissionError), path.open("rb") as file:

@@ -11,6 +11,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import select
 
+from lmbyhand.errors import InputError
 from lmbyhand.marking.cells import id_of, is_graded, is_written, points_of
 from lmbyhand.marking.reading import read_notebook
 from lmgrade import tables
@@ -109,22 +110,27 @@ def read_marks(course: Course, assignment: str, only: Collection[str] | None = N
         book = _Book(gradebook, assignment, only)
         items = read_items(course, gradebook, assignment)
     sheet = Sheet(assignment, book.due, items, [])
+
+    def standing(result: Result) -> Result:
+        id = result.student.id
+        try:
+            result = _dated(result, course.handed_in(assignment, id), course.settings)
+        except InputError as error:
+            return replace(result, state=State.UNUSABLE, cause=str(error))
+        records = [book.records[id][notebook] for notebook in notebooks if notebook in book.records[id]]
+        current = [record.fingerprint for record in records] == [fingerprint(id)] * len(notebooks)
+        if current and all(book.has_marks(id, item) for item in items):
+            return _graded(result, records, book, items, course.settings)
+        folder = course.submitted(assignment, id)
+        if (folder / UNUSABLE).is_file() and not any(folder.glob("*.ipynb")):
+            cause = (folder / UNUSABLE).read_text("utf-8", "replace").strip()
+            return replace(result, state=State.UNUSABLE, cause=cause)
+        cause = "changed since it was graded" if records else "not graded yet"
+        return replace(result, state=State.UNGRADED, cause=cause)
+
     for id in sorted(roster.keys() if only is None else roster.keys() & set(only)):
         result = Result(roster[id], State.NOT_SUBMITTED, sheet.possible, book.due_for(id))
-        if id in submitters:
-            result = _dated(result, course.handed_in(assignment, id), course.settings)
-            records = [book.records[id].get(notebook) for notebook in notebooks]
-            current = all(records) and {record.fingerprint for record in records} == {fingerprint(id)}
-            if current and all(book.has_marks(id, item) for item in items):
-                result = _graded(result, records, book, items, course.settings)
-            elif (reason := course.submitted(assignment, id) / UNUSABLE).is_file():
-                result = replace(
-                    result, state=State.UNUSABLE, cause=reason.read_text("utf-8", "replace").strip()
-                )
-            else:
-                cause = "changed since it was graded" if any(records) else "not graded yet"
-                result = replace(result, state=State.UNGRADED, cause=cause)
-        sheet.results.append(result)
+        sheet.results.append(standing(result) if id in submitters else result)
     return sheet
 
 

@@ -1,6 +1,5 @@
 """One notebook's way from submitted/ to its scores: read, repair, execute, score."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,16 +23,15 @@ from lmbyhand.marking.cells import (
     points_of,
 )
 from lmbyhand.marking.executing import Kernel, execute
-from lmbyhand.marking.matching import match
 from lmbyhand.marking.reading import UnusableNotebook, read_notebook
 from lmbyhand.marking.repair import repair
-from lmbyhand.marking.scoring import failure, in_words, score
+from lmbyhand.marking.scoring import failure, in_words, score, unanswered
 from lmgrade.assignments import handout, read_master
 from lmgrade.confinement.kernels import CannotConfine, WarmProcess, obstacle
-from lmgrade.course import TIMESTAMP, UNUSABLE, Course
+from lmgrade.course import Course
 from lmgrade.exams import marking as exams
-from lmgrade.fingerprint import files_in
 from lmgrade.recording import Record
+from lmgrade.submissions import find_notebooks, support_files
 
 
 class Pipeline:
@@ -46,7 +44,7 @@ class Pipeline:
             raise CannotConfine(cause)
         self._is_exam = exams.is_exam(course.root, assignment)
         self._masters = {name: read_master(path) for name, path in course.masters(assignment).items()}
-        self._support = _support_files(course.source(assignment))
+        self._support = support_files(course.source(assignment), links=True)
         self._recogniser = course.recogniser(assignment)
         self._warm: WarmProcess | None = None
 
@@ -93,7 +91,8 @@ class Pipeline:
 
     def grade(self, student: str) -> dict[str, tuple[NotebookNode | None, Record]]:
         """Each notebook of a submission, after it has run, and what is to be recorded of it."""
-        found, causes = self.find(student)
+        folder = self.course.submitted(self.assignment, student)
+        found, causes, flags = find_notebooks(folder, self._masters, self._recogniser)
         graded: dict[str, tuple[NotebookNode | None, Record]] = {}
         for name, blank in self.blanks.items():
             try:
@@ -103,6 +102,7 @@ class Pipeline:
                 if name in found:
                     self.execute(notebook, student)
                     record = self.score(student, name, notebook, notes)
+                    record.flags = flags.get(name, [])
                 else:
                     record = self.score(student, name, notebook, [f"{name}.ipynb was not handed in."])
                     record.flags = record.notes
@@ -111,45 +111,11 @@ class Pipeline:
                 graded[name] = notebook, record
             except (UnusableNotebook, exams.WrongPaper) as problem:
                 graded[name] = None, Record(problem=str(problem))
+            except (OSError, InputError):
+                raise  # a fault of this computer or of the course, and not of the student
+            except Exception as error:
+                graded[name] = None, Record(problem=f"Grading it failed with {error!r:.300}.")
         return graded
-
-    def find(self, student: str) -> tuple[dict[str, NotebookNode], list[str]]:
-        """The student's notebook for each master, whatever it is called, and why other files are no use."""
-        folder = self.course.submitted(self.assignment, student)
-        files = files_in(folder)
-        found: dict[str, NotebookNode] = {}
-        causes = [path.read_text("utf-8", "replace").strip() for path in files if path.name == UNUSABLE]
-        paths = [path for path in files if path.suffix.lower() == ".ipynb"]
-        # The file with the master's own name counts, or else the newest.
-        paths.sort(
-            key=lambda path: (
-                path != folder / f"{path.stem}.ipynb" or path.stem not in self._masters,
-                -path.stat().st_mtime,
-            )
-        )
-        for path in paths:
-            try:
-                notebook = read_notebook(path)
-            except (UnusableNotebook, OSError) as error:
-                causes.append(str(error))
-                continue
-            name = self._recogniser.recognise(notebook, prefer=list(self._masters))
-            if (
-                name is None
-                and path.stem in self._masters
-                and _shares_ids(notebook, self._masters[path.stem])
-            ):
-                name = path.stem
-            if name in self._masters:
-                found.setdefault(name, notebook)
-            else:
-                causes.append(
-                    f"{path.name} is {name or 'another notebook'}, not {' or '.join(self._masters)}."
-                )
-        others = [path.name for path in files if path.name not in (TIMESTAMP, UNUSABLE)]
-        if not paths and others:
-            causes.append(f"There is no notebook in it, only {', '.join(others[:5])}.")
-        return found, causes
 
     def repair(self, student: str, name: str, submitted: NotebookNode) -> tuple[NotebookNode, list[str]]:
         if not self._is_exam:
@@ -158,7 +124,7 @@ class Pipeline:
         return repair(submitted, read_notebook(exams.paper(self.course.root, self.assignment, student)))
 
     def execute(self, notebook: NotebookNode, student: str | None) -> None:
-        files = _support_files(self.course.submitted(self.assignment, student)) if student else {}
+        files = support_files(self.course.submitted(self.assignment, student)) if student else {}
         # The master's files win, as in nbgrader, and so does its module over a package of the same name.
         ours = {path.parts[0].partition(".")[0] for path in self._support}
         files = {name: path for name, path in files.items() if name.parts[0].partition(".")[0] not in ours}
@@ -174,13 +140,11 @@ class Pipeline:
         if self._is_exam:
             exams.mark(self.course.root, self.assignment, student, notebook)
         work = {id_of(cell): cell.source.strip() for cell in notebook.cells if is_answer(cell)}
-        record = Record(notes=notes)
+        record = Record(notes=notes, unanswered=unanswered(notebook, self.blanks[name]))
         for id, result in score(notebook, self.blanks[name]).items():
             # A task has no cell of its own for the answer, which may be anywhere.
             answer = work.get(id.removeprefix("check_"), "\n".join(work.values()))
             record.cells[id] = asdict(result) | {"answer": sha256(answer.encode()).hexdigest()[:16]}
-        stubs = {id_of(cell): cell.source.strip() for cell in self.blanks[name].cells}
-        record.unanswered = {id for id, source in work.items() if source == stubs[id]}
         return record
 
     @contextmanager
@@ -205,19 +169,3 @@ class Pipeline:
 def _remove(folder: Path) -> None:
     with suppress(RecursionError):  # folders nested absurdly deep
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def _support_files(folder: Path) -> dict[Path, Path]:
-    """What a notebook finds beside it: data and modules, and never another notebook."""
-    return {
-        path.relative_to(folder): path
-        for path in files_in(folder)
-        if path.suffix.lower() != ".ipynb"
-        and path.name not in (TIMESTAMP, UNUSABLE)
-        and os.access(path, os.R_OK)
-    }
-
-
-def _shares_ids(notebook: NotebookNode, master: NotebookNode) -> bool:
-    """For an instructor's own notebook, which may have no check or heading by which to know it."""
-    return any(master.cells[index].source.strip() for index in match(notebook.cells, master.cells))

@@ -93,7 +93,7 @@ class Recorder:
 def _row(db: Connection, table: Table, **key: str) -> str:
     """The id of the row with these values, which is added if need be."""
     found = db.scalar(select(table.c.id).filter_by(**key))
-    return found or db.scalar(insert(table).values(**key).returning(table.c.id))
+    return found or db.execute(insert(table).values(**key)).inserted_primary_key.id
 
 
 def _rows(db: Connection, table: Table, notebook: str) -> dict[str, Any]:

@@ -15,14 +15,15 @@ from traitlets.config import Config
 
 from lmbyhand.marking.reading import UnusableNotebook
 from lmbyhand.release import CODE_STUB
-from lmgrade.course import Course
+from lmgrade.course import Course, db_url
 
 
 def configure(c: Config, config_file: str) -> None:
     """Called from a course's nbgrader_config.py. Lines that follow it there can override any of this."""
-    course = Course(Path(config_file).parent)
-    c.CourseDirectory.root = c.Grade.root = str(course.root)
-    c.CourseDirectory.db_url = course.db_url
+    # Nothing here may fail: nbgrader would log it and go on, unconfined. So lmgrade.toml is read later.
+    root = Path(config_file).resolve().parent
+    c.CourseDirectory.root = c.Grade.root = str(root)
+    c.CourseDirectory.db_url = db_url(root)
     c.ClearSolutions.code_stub = {"python": CODE_STUB}
     c.Autograde.exporter_class = Unread
     c.Autograde.sanitize_preprocessors = [Grade]

@@ -123,6 +123,7 @@ class ConfinedKernel:
     ) -> None:
         self._connection, self._process, self._folder, self._limits = connection, process, folder, limits
         self._received = bytearray()
+        self.stopwatch = Stopwatch(self._process, limits.cell_seconds)
         self._memory = self._status()["VmPeak"]
         self._bytes, self._files = self._disk()
         connection.settimeout(TICK)
@@ -143,7 +144,8 @@ class ConfinedKernel:
             raise Stopped.crashed() from None
 
     def _exchange(self, request: bytes) -> Iterator[Any]:
-        stopwatch, looked, shown = Stopwatch(self._process, self._limits.cell_seconds), time.monotonic(), 0
+        self.stopwatch.start()
+        looked, shown = time.monotonic(), 0
         while True:
             with suppress(TimeoutError):
                 if request:
@@ -159,7 +161,7 @@ class ConfinedKernel:
                     yield from map(json.loads, lines)
             if time.monotonic() - looked >= TICK:
                 self._look()
-                stopwatch.tick()
+                self.stopwatch.tick()
                 looked = time.monotonic()
 
     def _look(self) -> None:

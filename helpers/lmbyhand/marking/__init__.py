@@ -1,1 +1,4 @@
 """Repairing and scoring a notebook, the same way for `lmbyhand check` and for `lmgrade`."""
+
+# Tests call their checks under this prefix, so a learner's own `check` neither earns nor loses anything.
+PREFIX = "_lmbyhand_"

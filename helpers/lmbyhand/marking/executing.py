@@ -7,18 +7,19 @@ from typing import Protocol
 
 from nbformat import NotebookNode
 
+from lmbyhand.marking import PREFIX
 from lmbyhand.marking.cells import CHECK_CALL, id_of, is_answer, is_test
-from lmbyhand.marking.limits import Stopped
+from lmbyhand.marking.limits import Stopped, Stopwatch
 from lmbyhand.marking.reading import UnusableNotebook
 from lmbyhand.marking.skipping import skippable
 
-MAX_STOPS = 30
+ALLOWANCE = 40.0  # a whole notebook's time, as a multiple of one cell's limit; a stop uses at least 1
 STOPPED = "CellStopped"
-# Tests call their checks under this prefix, so a learner's own `check` neither earns nor loses anything.
-PREFIX = "_lmbyhand_"
 
 
 class Kernel(Protocol):
+    stopwatch: Stopwatch
+
     def run(self, source: str, draw: bool) -> list[NotebookNode]:
         """A cell's outputs, or Stopped. Figures need be drawn only if `draw` is set."""
 
@@ -29,17 +30,21 @@ def execute(notebook: NotebookNode, start: Callable[[], AbstractContextManager[K
     cells = [
         cell for place, cell in enumerate(notebook.cells) if cell.cell_type == "code" and place not in skipped
     ]
-    for _ in range(MAX_STOPS + 1):
+    allowance = ALLOWANCE
+    while True:
         with start() as kernel:
-            fatal = _run(cells, kernel)
+            fatal = _run(cells, kernel, allowance)
         if fatal is None:
             return
         del cells[fatal]
-    raise UnusableNotebook(f"More than {MAX_STOPS} of its cells had to be stopped.")
+        allowance -= max(1, kernel.stopwatch.used)
 
 
-def _run(cells: list[NotebookNode], kernel: Kernel) -> int | None:
+def _run(cells: list[NotebookNode], kernel: Kernel, allowance: float) -> int | None:
+    """The place of the first cell that had to be stopped, if any did."""
     for place, cell in enumerate(cells):
+        if kernel.stopwatch.used >= allowance:
+            raise UnusableNotebook("Too many of its cells are slow, or had to be stopped.")
         cell.execution_count = place + 1
         source = CHECK_CALL.sub(_guarded, cell.source) if is_test(cell) else cell.source
         try:

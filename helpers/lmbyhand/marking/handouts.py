@@ -16,7 +16,9 @@ FORMAT = 1
 
 def enclose_blank(handout: NotebookNode) -> None:
     """An instructor's own version carries a blank copy of its marked cells, since learners have no other."""
-    cells = [cell if id_of(cell) else {**cell, "source": cell.source[:80]} for cell in handout.cells]
+    cells = [
+        cell if id_of(cell) or cell.cell_type == "code" else {**cell, "source": ""} for cell in handout.cells
+    ]
     handout.metadata[KEY] = {"format": FORMAT, "cells": cells}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lmbyhand.learner import check
-from lmbyhand.marking.executing import PREFIX
+from lmbyhand.marking import PREFIX
 
 
 def prepare(shell: Any) -> None:

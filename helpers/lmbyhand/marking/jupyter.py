@@ -62,6 +62,7 @@ class JupyterKernel:
         # On Windows, the process that was started only launches the kernel.
         printed = "".join(each["content"]["text"] for each in said if each["content"].get("name") == "stdout")
         self._process = psutil.Process(int(printed.split()[-1]))
+        self.stopwatch = Stopwatch(self._process, limits.cell_seconds)
         self._baseline = self._process.memory_info().rss
 
     def run(self, source: str, draw: bool) -> list[NotebookNode]:
@@ -72,12 +73,13 @@ class JupyterKernel:
 
     def _run(self, source: str) -> list[NotebookNode]:
         transcript, shown = Transcript(), 0
-        stopwatch, looked = Stopwatch(self._process, self._limits.cell_seconds), time.monotonic()
+        self.stopwatch.start()
+        looked = time.monotonic()
         request = self.client.execute(source, allow_stdin=False, stop_on_error=False)
         while True:
             if time.monotonic() - looked >= TICK:
                 self._look()
-                stopwatch.tick()
+                self.stopwatch.tick()
                 looked = time.monotonic()
             try:
                 message = self.client.get_iopub_msg(timeout=TICK)

@@ -43,8 +43,11 @@ class Stopwatch:
 
     def __init__(self, process: psutil.Process, limit: float) -> None:
         self._process, self._limit = process, limit
-        self._computed = self._processor_time()
-        self._spent = 0.0
+        self._computed = self._spent = 0.0
+        self.used = 0.0  # by all cells so far, as a multiple of one cell's limit
+
+    def start(self) -> None:
+        self._computed, self._spent = self._processor_time(), 0.0
 
     def tick(self) -> None:
         """Call this no more often than TICK."""
@@ -52,7 +55,9 @@ class Stopwatch:
         # Windows calls every process running, so there a tick without progress counts as sleep.
         waiting = self._process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         asleep = self._computed == before if sys.platform == "win32" else not waiting
-        self._spent += max(self._computed - before, TICK * asleep)
+        seconds = max(self._computed - before, TICK * asleep)
+        self._spent += seconds
+        self.used += seconds / self._limit
         if self._spent > self._limit:
             raise Stopped(f"it ran for more than {self._limit:g} seconds")
 

@@ -11,6 +11,7 @@ from lmbyhand.files import write_atomically
 
 MAX_MEGABYTES = 250
 MAX_CELLS = 2000
+MAX_TYPED_MEGABYTES = 20  # Colab keeps pasted pictures in the text of a cell
 
 
 class UnusableNotebook(InputError):
@@ -36,6 +37,8 @@ def parse_notebook(content: bytes, name: str) -> NotebookNode:
         if len(raw["cells"]) > MAX_CELLS:
             raise UnusableNotebook(f"{name} has more than {MAX_CELLS} cells.")
         cells = [_cell(cell) for cell in raw["cells"]]
+        if sum(len(cell["source"]) for cell in cells) > MAX_TYPED_MEGABYTES * 1e6:
+            raise UnusableNotebook(f"The cells of {name} hold more than {MAX_TYPED_MEGABYTES} MB of text.")
         return from_dict(
             {"nbformat": 4, "nbformat_minor": 5, "metadata": _mapping(raw.get("metadata")), "cells": cells}
         )

@@ -21,16 +21,31 @@ class Score:
 def score(notebook: NotebookNode, master: NotebookNode) -> dict[str, Score]:
     """The score of each graded cell, by its grade_id, in the order of the master."""
     cells = {id_of(cell): cell for cell in notebook.cells}
-    scores = {}
+    blank, scores = unanswered(notebook, master), {}
     for original in filter(is_graded, master.cells):
         id = id_of(original)
         if is_test(original):
-            scores[id] = _test(cells[id], answer=cells.get(id.removeprefix("check_"), cells[id]))
-        elif is_answer(original) and cells[id].source.strip() in ("", original.source.strip()):
+            exercise = id.removeprefix("check_")
+            scores[id] = _test(cells[id], answer=cells.get(exercise, cells[id]))
+            # A stub that does not compile fails, but nobody has tried anything.
+            if (
+                exercise in blank
+                and failure(cells[exercise])
+                and not receipts(cells[id])
+                and not scores[id].points
+            ):
+                scores[id] = Score(0, "not_attempted")
+        elif id in blank:
             scores[id] = Score(0, "not_attempted")
         else:
             scores[id] = Score(None, "answered")
     return scores
+
+
+def unanswered(notebook: NotebookNode, master: NotebookNode) -> set[str]:
+    """The ids of the answer cells that are empty, or as they were handed out."""
+    stubs = {id_of(cell): cell.source.strip() for cell in master.cells if is_answer(cell)}
+    return {id_of(c) for c in notebook.cells if is_answer(c) and c.source.strip() in ("", stubs[id_of(c)])}
 
 
 def failure(cell: NotebookNode) -> NotebookNode | None:
@@ -54,21 +69,19 @@ def _test(cell: NotebookNode, answer: NotebookNode) -> Score:
         message = clean_text(found[-1].get("message", "")) if found else ""
         return Score(earned, "correct" if earned == points_of(cell) else "wrong", None, message)
     outcome = "not_attempted" if failed and failed.get("outcome") == "not_attempted" else "wrong"
-    if outcome == "not_attempted" or not failed:
-        # The check found no answer to try, and the cause of that says more than the check can.
-        for broken, what in (
-            (failure(answer), "Your answer's cell"),
-            (None if failed else error, "The check"),
-        ):
-            if broken:
-                what = "The check" if broken is error else what
-                return Score(
-                    0, "wrong", "stopped" if broken.ename == STOPPED else None, in_words(broken, what)
-                )
+    if error and error.ename == STOPPED:
+        return _broken(error, "Checking your answer")
+    # The check found no answer to try, and the cause of that says more than the check can.
+    if (outcome == "not_attempted" or not failed) and answer is not cell and (cause := failure(answer)):
+        return _broken(cause, "Your answer's cell")
     if not failed:
-        return Score(0, "wrong", None, "The check gave no result.")
+        return _broken(error, "The check") if error else Score(0, "wrong", None, "The check gave no result.")
     mistake = failed.get("mistake")
     return Score(0, outcome, clean_text(mistake) if mistake else None, clean_text(failed.get("message", "")))
+
+
+def _broken(error: NotebookNode, what: str) -> Score:
+    return Score(0, "wrong", "had_to_be_stopped" if error.ename == STOPPED else None, in_words(error, what))
 
 
 def _partial_credit(cell: NotebookNode) -> float:

@@ -15,8 +15,10 @@ from lmbyhand.marking.cells import is_illustration
 # With these, code can reach a variable without naming it.
 _INDIRECT = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "__main__", "Out", "_", "__"}
 _MUTATORS = {"add", "append", "clear", "extend", "fill", "insert", "pop", "remove", "reverse", "setdefault"}
-_MUTATORS |= {"shuffle", "sort", "update"}
+_MUTATORS |= {"shuffle", "sort", "update", "seterr", "set_option"}
 _MAGIC = re.compile(r"^[ \t]*[%!].*$", re.M)
+# Drawing from it alters every later draw. Its pattern stands as its name.
+_SHARED_GENERATOR = re.compile(r"\brandom\.(?!default_rng|RandomState)")
 _parsing = Lock()
 
 
@@ -57,6 +59,9 @@ def _names(source: str) -> _Names:
             tables = [symtable.symtable(ast.unparse(statement), "", "exec") for statement in statements]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return _Names(reads_later=_words(source) - {"_"}, unknown=True)
+    if _SHARED_GENERATOR.search(source):
+        names.reads_later.add(_SHARED_GENERATOR.pattern)
+        names.changes.add(_SHARED_GENERATOR.pattern)
     bound: set[str] = set()
     for statement, table in zip(statements, tables, strict=True):
         symbols = table.get_symbols()
@@ -92,6 +97,8 @@ def _mutated(statement: ast.stmt) -> set[str]:
             targets.append(node)
         elif isinstance(node, ast.AugAssign):
             targets.append(node.target)
+        elif isinstance(node, ast.Global):
+            targets += [ast.Name(name) for name in node.names]
         elif isinstance(node, ast.Delete):
             targets += node.targets
         elif isinstance(node, ast.Name) and "rng" in node.id and isinstance(node.ctx, ast.Load):
