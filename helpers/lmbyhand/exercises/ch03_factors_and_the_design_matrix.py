@@ -11,7 +11,7 @@ from lmbyhand.board import FORMULA
 from lmbyhand.datasets import load
 from lmbyhand.reference import Fit, lm
 
-_BLACK, _WHITE = "raceNon-Hispanic Black", "raceNon-Hispanic White"
+_HISPANIC, _WHITE = "raceOther Hispanic", "raceNon-Hispanic White"
 _RAMP, _VALLEY = np.array([-1, 0, 1]), np.array([1, -2, 1])
 
 
@@ -58,7 +58,7 @@ def _with_bmi() -> pd.Series:
 
 
 def _race_gap(fit: Fit) -> float:
-    return float(fit.coef[_BLACK] - fit.coef[_WHITE])
+    return float(fit.coef[_HISPANIC] - fit.coef[_WHITE])
 
 
 clinic_coefficients = Value(
@@ -125,7 +125,7 @@ dummies = Exercise(
         ),
         Mistake(
             "order_of_appearance",
-            lambda values, levels: _indicators(values, pd.unique(values)[1:]),
+            lambda values, levels: _indicators(values, list(dict.fromkeys(values))[1:]),
             "You took the levels in the order in which they turn up in the data. Follow the order of `levels`.",
         ),
         Mistake(
@@ -238,18 +238,18 @@ race_gap = Value(
     mistakes=[
         Mistake(
             "compares_with_reference",
-            lambda: _fit().coef[_BLACK],
-            "That row compares the Black group with the reference level, Mexican American. Where does the White group stand?",
+            lambda: _fit().coef[_HISPANIC],
+            "That row compares the Other Hispanic group with the reference level, Mexican American. Where does the White group stand?",
         ),
         Mistake(
             "adds_the_coefficients",
-            lambda: _fit().coef[_BLACK] + _fit().coef[_WHITE],
-            "One group is above the reference level and the other below it, so the gap is larger than either distance. Mind the minus sign.",
+            lambda: _fit().coef[_HISPANIC] + _fit().coef[_WHITE],
+            "You added the two coefficients. A gap is a difference, so mind the minus signs.",
         ),
         Mistake(
             "wrong_way_round",
             lambda: -_race_gap(_fit()),
-            "That is White minus Black. The question asks for it the other way round.",
+            "That is White minus Other Hispanic. The question asks for it the other way round.",
         ),
         Mistake(
             "not_adjusted",
@@ -360,7 +360,7 @@ reading_trends = Choice(
         Mistake(
             "no_trend_as_no_difference",
             "d",
-            "With three levels, L compares only the two ends. If all three means were level, Q would be zero too.",
+            "With three levels, L compares only the two ends. If all three means were equal, Q would be zero too.",
         ),
     ],
     hints=[
