@@ -441,8 +441,8 @@ change_reference = Exercise(
     ],
 )
 
-sum_coefficients = Value(
-    "sum_coefficients",
+clinic_sum_contrasts = Value(
+    "clinic_sum_contrasts",
     expected=[121, -1, 5],
     mistakes=[
         Mistake(
