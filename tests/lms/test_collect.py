@@ -111,6 +111,11 @@ def test_the_latest_attempt_counts_and_the_others_are_listed(course, names):
     assert len(done.other_attempts) == 1
 
 
+def test_attempts_that_cannot_be_put_in_order_are_pointed_out(course):
+    done = collect(course, {brightspace("A", 1, f"{day} févr. 2027 1224"): work() for day in (9, 10)})
+    assert "dates of their attempts can't be read" in done.warnings[0]
+
+
 def test_a_blank_copy_or_checkpoint_beside_the_work_does_not_count(course):
     files = {"hw.ipynb": work("work"), "hw (1).ipynb": blank(), "hw-checkpoint.ipynb": work("checkpoint")}
     collect(course, {canvas("a", 1, n, name): files[name] for n, name in enumerate(files)})

@@ -47,6 +47,8 @@ class Work:
     passed_over: list[str] = field(default_factory=list)
     unusable: list[str] = field(default_factory=list)
     """Each a sentence that names the file and the cause."""
+    undated: bool = False
+    """There were several attempts, with dates in a language that we can't read."""
 
 
 class Examiner:
@@ -105,6 +107,8 @@ class Examiner:
         attempt = Attempt(upload, file.path, content, order, warning)
         if rival := work.counted.get(name):
             loser, attempt = sorted([rival, attempt], key=lambda each: each.order)
+            folders = {each.upload.prefix for each in (loser, attempt)}
+            work.undated |= len(folders) > 1 and not (upload.time or upload.serial)
             work.passed_over.append(f"{loser.origin}{_when(loser.upload)}")
         work.counted[name] = attempt
 

@@ -58,6 +58,10 @@ def file_work(
             collected.incomplete.append(f"{who}: no {', '.join(missing)}")
         if entry.late and not (folder / TIMESTAMP).exists():
             collected.late.append(who)
+    if work.undated:
+        collected.warnings.append(
+            f"{who}: the dates of their attempts can't be read, so check which was taken"
+        )
     if work.passed_over:
         counted = ", ".join(taken.origin for taken in entry.notebooks.values())
         collected.other_attempts.append(f"{who}: took {counted}; left {', '.join(work.passed_over)}")

@@ -135,11 +135,15 @@ class Directory:
     def match_rows(self, platform: Platform, people: Collection[Person]) -> dict[str, Match]:
         """By key. A mark goes first of all to the row of whoever handed the work in."""
         matching = _Matching(people)
+        senders = set()
         if platform.keys_in_sheet:
             self._by_links(matching, platform, self.links(platform))
-            matching.taken |= {id for id, entry in self.record.items() if entry.platform == platform.name}
+            senders = set(self.filed_from(platform).values())
+        # If a sender's key is not in the sheet, only an id may find their row: a name could be a namesake's.
+        matching.taken |= {id for id in senders if self.record[id].matched_by == BY_NAME}
         self._by_roster(matching, platform)
         matching.by_ids(self._added_with_ids())
+        matching.taken |= senders
         self._by_roster_names(matching, None)
         # A sheet lists the whole class, so a name that it holds once is one person's.
         matching.by_name([self.students[id] for id in self.added if id in self.record])

@@ -10,7 +10,7 @@ from lmgrade.collecting.identity import OWN_KEY
 from lmgrade.exporting.placing import find_columns, find_rows, is_mark
 from lmgrade.exporting.standing import Standing
 from lmgrade.listing import label, listing
-from lmgrade.platforms.base import Entrant, Platform, slot
+from lmgrade.platforms.base import Column, Entrant, Platform, slot
 from lmgrade.platforms.sheet import Sheet, as_text, numeral
 from lmgrade.roster import Student
 
@@ -110,14 +110,8 @@ def filled_sheet(
     for marks in term:
         if not (target := targets.get(marks.assignment)):
             continue
-        factor = 1.0
-        if scale and target.maximum and marks.possible and numeral(target.maximum) != numeral(marks.possible):
-            factor = target.maximum / marks.possible
-            written.notes.append(
-                f"{marks.assignment} is out of {numeral(marks.possible)} and the sheet's column is out of "
-                f"{numeral(target.maximum)}, so the marks were scaled. --no-scale leaves them as they are."
-            )
-        point = "," if re.search(r",\d\d?$", target.out_of) else "."
+        factor = _factor(sheet, target, marks, written.notes) if scale else 1
+        point = "," if re.search(r",\d+$", target.out_of) else "."
         rows = find_rows(platform, sheet, layout, marks.standing, marks.values.keys(), written.notes)
         replaced = 0
         for student, row in rows.items():
@@ -141,6 +135,25 @@ def filled_sheet(
             for index, cell in enumerate(cells)
         ]
     return written
+
+
+def _factor(sheet: Sheet, column: Column, marks: Marks, notes: list[str]) -> float:
+    """12 out of 13, put in a column that is out of 100, would be a wrong mark."""
+    ours = f"{marks.assignment} is out of {numeral(marks.possible)}"
+    if column.out_of and column.maximum is None:
+        raise InputError(
+            f"{ours}, and {sheet.name} says that its column is out of {column.out_of!r}, which is not "
+            "a clear number. Mend that, or add --no-scale."
+        )
+    if not (column.maximum and marks.possible):
+        notes.append(f"{ours}. Check that the column is too: the sheet does not say.")
+        return 1
+    if numeral(column.maximum) != numeral(marks.possible):
+        notes.append(
+            f"{ours} and the sheet's column is out of {numeral(column.maximum)}, so the marks were scaled. "
+            "--no-scale leaves them as they are."
+        )
+    return column.maximum / marks.possible
 
 
 def _students(term: Sequence[Marks]) -> list[Student]:

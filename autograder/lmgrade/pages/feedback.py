@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lmbyhand.files import write_atomically
-from lmbyhand.marking.cells import id_of, is_answer, is_graded
+from lmbyhand.marking.cells import id_of, is_answer, is_graded, is_written
 from lmbyhand.marking.reading import read_notebook
 from lmgrade.course import Course
 from lmgrade.exams import marking
@@ -68,11 +68,13 @@ def _part(course: Course, assignment: str, result: Result, name: str, number: in
     since: list[str] = []
     graded = course.autograded(assignment, student) / f"{name}.ipynb"
     for cell in read_notebook(graded).cells if graded.is_file() else []:
-        added = not id_of(cell) and cell.cell_type == "code" and cell.source not in handout.sources
-        if (is_answer(cell) or added) and cell.source.strip():
+        added = not id_of(cell) and cell.cell_type == "code"
+        if is_written(cell):
+            since = []
+        if (is_answer(cell) or added) and cell.source.strip() and cell.source not in handout.sources:
             since.append(cell.source.strip("\n"))
         if is_graded(cell):
-            typed[id_of(cell)], since = since[-1:] if cell.cell_type == "markdown" else since, []
+            typed[id_of(cell)], since = since, []
 
     answers = [
         Answer(

@@ -47,7 +47,9 @@ def _handout(path: Path, _modified: int) -> Handout:
         elif cell.cell_type == "markdown":
             since.append(cell)
     title = HEADING.match(cells[0].source) if cells else None
-    return Handout(title[1] if title else path.stem, questions, {cell.source for cell in cells})
+    return Handout(
+        title[1].replace("`", "") if title else path.stem, questions, {cell.source for cell in cells}
+    )
 
 
 def _question(cells: list[NotebookNode]) -> Question:
@@ -65,6 +67,9 @@ def _question(cells: list[NotebookNode]) -> Question:
 
 
 class _Renderer(mistune.HTMLRenderer):
+    def inline_html(self, html: str) -> str:
+        return html if re.fullmatch(r"</?(sub|sup|br|kbd)>", html) else super().inline_html(html)
+
     def inline_math(self, text: str) -> str:
         return _mathml(text, "inline")
 

@@ -32,6 +32,7 @@ def _environment() -> Environment:
         "numeral": numeral,
         "clipped": clipped,
         "with_code": with_code,
+        "breakable": breakable,
         "in_words": in_words,
         "duration": duration,
     }
@@ -46,6 +47,11 @@ def clipped(text: str) -> str:
 
 def with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def breakable(name: str) -> Markup:
+    """On a narrow screen a long name breaks at its underscores."""
+    return escape(name).replace("_", Markup("_<wbr>"))
 
 
 def in_words(name: str) -> str:

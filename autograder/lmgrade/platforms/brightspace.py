@@ -13,7 +13,7 @@ PREFIX = re.compile(
     r"(?P<user>\d+)-\d+ - (?:(?P<id>[^\s/]*\d[^\s/]*) - )?(?P<name>[^/]+?) ?- "
     r"(?P<time>(?:(?! - )[^/])*?\d{4}(?:(?! - )[^/])*)(?:/| - )"
 )
-MARKS = re.compile(r"(?P<title>.*?) Points Grade(?:\s*<.*?MaxPoints:(?P<maximum>[\d.,]+).*>)?")
+MARKS = re.compile(r"(?P<title>.*?) Points Grade(?:\s*<.*?MaxPoints:(?P<maximum>[\d.,]+).*>)?", re.IGNORECASE)
 
 
 class Brightspace(Platform):

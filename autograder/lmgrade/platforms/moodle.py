@@ -35,7 +35,10 @@ class Moodle(Platform):
         name = sheet.column("Full name") or identifier + 1
         ids = sheet.columns("ID number", "Username", "Email address")
         handed_in = sheet.column("Last modified (submission)")
-        maximum = sheet.cell(1, sheet.column("Maximum grade") or grade + 1)
+        first = next(row for row, key in keys.items() if key)
+        maximum = sheet.cell(
+            first, sheet.column("Maximum grade") or (None if sheet.column("Grade") else grade + 1)
+        )
         layout = Layout({}, [Column(grade, "", maximum)], [name])
         for row, key in keys.items():
             if key:

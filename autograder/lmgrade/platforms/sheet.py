@@ -88,8 +88,8 @@ def letters(text: str) -> str:
 
 
 def number(text: str) -> float | None:
-    """A mark or a maximum as any locale writes it: 1,000.50 or 1.000,50 or 12,5."""
-    match = re.fullmatch(r"(\d[\d,. \xa0]*?)(?:[.,](\d{1,2}|\d{4,}))?", text.strip())
+    """A maximum as any locale writes it: 1,000.50 or 1.000,50 or 12,5. But 1,000 could be 1."""
+    match = re.fullmatch(r"(?!\d[.,]\d{3}$)(\d[\d,. \xa0]*?)(?:[.,](\d+))?", text.strip())
     return float(re.sub(r"\D", "", match[1]) + "." + (match[2] or "0")) if match else None
 
 
