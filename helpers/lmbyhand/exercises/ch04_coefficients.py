@@ -8,7 +8,7 @@ from lmbyhand.reference.arrays import Matrix, Vector
 
 
 def _beta(X: Matrix, y: Vector) -> Vector:
-    return lstsq(X, y)[0]
+    return np.asarray(lstsq(X, y)[0], dtype=float)
 
 
 def _slope(x: Vector, y: Vector) -> float:
@@ -306,6 +306,21 @@ coefficients = Exercise(
             "divides_by_n",
             lambda X, y: _beta(X, y) / len(y),
             "You divided by n. Both sides of the normal equations are plain sums.",
+        ),
+        Mistake(
+            "line_from_polyfit",
+            lambda X, y: np.polyfit(X[:, 1], y, 1),
+            "`np.polyfit` fits one covariate, and puts the intercept last. X can have any number of columns: solve the normal equations.",
+        ),
+        Mistake(
+            "x_and_y_swapped",
+            lambda X, y: lstsq(y[:, None], X)[0],
+            "You fitted each column of X on y. The design matrix comes first, and the response second.",
+        ),
+        Mistake(
+            "sum_for_matrix",
+            lambda X, y: X.T @ y / np.sum(X**2),
+            "You divided by a single sum of squares, as for one covariate. With k columns it becomes a k × k matrix, which needs an inverse.",
         ),
     ],
     hints=[
