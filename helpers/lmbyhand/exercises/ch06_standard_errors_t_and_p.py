@@ -11,9 +11,9 @@ from lmbyhand.reference.arrays import Vector
 from lmbyhand.reference.inference import t_p_values
 
 
-def _density(t: Vector, df: int) -> Vector:
+def t_density(t: Vector | float, df: int) -> Vector:
     """`stats.t.pdf`, without the time that scipy.stats takes to import."""
-    return (1 + t**2 / df) ** (-(df + 1) / 2) / (np.sqrt(df) * beta_function(0.5, df / 2))
+    return (1 + np.square(t) / df) ** (-(df + 1) / 2) / (np.sqrt(df) * beta_function(0.5, df / 2))
 
 
 def _last_minus_first_se(fit: Fit) -> float:
@@ -206,6 +206,26 @@ covariance = Exercise(
             lambda X, sigma2: sigma2 * np.cov(X.T),
             "`np.cov` says how the columns of X vary from row to row, which is not what sigma2 multiplies. Start from `X.T @ X`.",
         ),
+        Mistake(
+            "rows_times_rows_no_inverse",
+            lambda X, sigma2: sigma2 * X @ X.T,
+            "`X @ X.T` is n × n. You need the k × k product, with the other factor transposed, and then its inverse.",
+        ),
+        Mistake(
+            "covariance_of_errors",
+            lambda X, sigma2: sigma2 * np.eye(len(X)),
+            "That is the covariance matrix of the n errors. The estimates' is k × k, and depends on what is in X.",
+        ),
+        Mistake(
+            "each_column_alone",
+            lambda X, sigma2: sigma2 / np.diag(X.T @ X),
+            "You divided by each column's own sum of squares, which ignores how the columns overlap. Invert the whole matrix.",
+        ),
+        Mistake(
+            "sigma_and_no_inverse",
+            lambda X, sigma2: np.sqrt(sigma2) * X.T @ X,
+            "You left out the inverse, and took the square root of sigma2. This matrix holds variances.",
+        ),
     ],
     hints=[
         "Build the k × k matrix of cross-products first, as in chapter 04, and print its shape.",
@@ -315,6 +335,21 @@ standard_errors = Exercise(
             "cholesky_diagonal",
             lambda vcov: np.diag(np.linalg.cholesky(vcov)),
             "You took a square root of the matrix as a whole. Take the ordinary square root of each variance.",
+        ),
+        Mistake(
+            "spread_of_all_entries",
+            np.std,
+            "`np.std` treats the entries as data, but they are variances and covariances already. You need k numbers, read off the matrix.",
+        ),
+        Mistake(
+            "roots_summed",
+            lambda vcov: np.sqrt(np.diag(vcov)).sum(),
+            "You added the standard errors together. Each coefficient keeps its own.",
+        ),
+        Mistake(
+            "eigenvalues",
+            lambda vcov: np.sqrt(np.linalg.eigvalsh(vcov)),
+            "You used the eigenvalues, which belong to mixtures of the coefficients. The variances can be read straight off the matrix.",
         ),
     ],
     hints=[
@@ -535,17 +570,17 @@ p_values = Exercise(
         ),
         Mistake(
             "density_for_tail",
-            lambda t, df: 2 * _density(t, df),
+            lambda t, df: 2 * t_density(t, df),
             "You doubled `pdf`, which is the height of the curve. A probability is an area under it.",
         ),
         Mistake(
             "density",
-            _density,
+            t_density,
             "`pdf` is the height of the curve, like R's `dt`. A p-value is the area in the two tails.",
         ),
         Mistake(
             "density_for_cdf",
-            lambda t, df: 2 * (1 - _density(t, df)),
+            lambda t, df: 2 * (1 - t_density(t, df)),
             "You used `pdf`, the height of the curve, where you need the area to the left.",
         ),
         Mistake(
@@ -602,6 +637,41 @@ p_values = Exercise(
             "verdicts",
             lambda t, df: t_p_values(t, df) < 0.05,
             "Those say whether each p-value is below 0.05. Return the p-values themselves.",
+        ),
+        Mistake(
+            "normal_given_df",
+            lambda t, df: 2 * ndtr(df - np.abs(t)),
+            "`stats.norm` has no degrees of freedom, and took df as its mean. Use `stats.t`.",
+        ),
+        Mistake(
+            "normal_right_tail_no_abs",
+            lambda t, df: ndtr(-t),
+            "That is the normal distribution's area to the right of t. You need both tails, of the t distribution, measured from t without its sign.",
+        ),
+        Mistake(
+            "one_minus_density",
+            lambda t, df: 1 - t_density(t, df),
+            "You took the height of the curve, `pdf`, from 1. A p-value is the area in the two tails.",
+        ),
+        Mistake(
+            "quantile_for_tail",
+            lambda t, df: 2 * stdtrit(df, np.abs(t)),
+            "You get nan, because `ppf` takes an area between 0 and 1. You have a t value and want an area, which is the other direction.",
+        ),
+        Mistake(
+            "one_tail_and_df_minus_1",
+            lambda t, df: stdtr(df - 1, -np.abs(t)),
+            "That is one tail, and you took 1 off df. Count both tails, and use df as it is.",
+        ),
+        Mistake(
+            "doubles_t",
+            lambda t, df: stdtr(df, -2 * np.abs(t)),
+            "You doubled t. It is the area that comes twice, once on each side.",
+        ),
+        Mistake(
+            "halves_t",
+            lambda t, df: t_p_values(t / 2, df),
+            "You halved t. Each tail begins a full |t| from zero.",
         ),
     ],
     hints=[
