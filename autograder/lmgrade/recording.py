@@ -92,8 +92,8 @@ class Recorder:
 
 def _row(db: Connection, table: Table, **key: str) -> str:
     """The id of the row with these values, which is added if need be."""
-    found = db.scalar(select(table.c.id).filter_by(**key))
-    return found or db.execute(insert(table).values(**key)).inserted_primary_key.id
+    db.execute(insert(table).prefix_with("OR IGNORE"), key)
+    return db.execute(select(table.c.id).filter_by(**key)).scalar_one()
 
 
 def _rows(db: Connection, table: Table, notebook: str) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,38 +15,32 @@ def grade(
     ] = False,
 ) -> None:
     """Grade what is new or changed in submitted/, into gradebook.db, and write each student's feedback."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from lmbyhand.errors import InputError
     from lmgrade.course import Course
     from lmgrade.grading import grade_assignment
 
     course = Course.find()
-    names = [course.assignment(assignment)] if assignment else course.assignments()
-    names = [
-        name
-        for name in names
-        if set(course.submitters(name)) & set(student or course.submitters(name)) or assignment
-    ]
-    if not any(map(course.submitters, names)):
-        raise InputError("Nothing to grade is in submitted/. Put it there with `lmgrade collect`.")
-    console = Console(stderr=True)
+    if assignment:
+        names = [course.assignment(assignment)]
+    else:
+        names = [name for name in course.assignments() if set(student or ()) <= set(course.submitters(name))]
+    names = [name for name in names if course.submitters(name)]
+    if not names:
+        raise InputError(
+            "There is nothing like that to grade in submitted/. Put it there with `lmgrade collect`."
+        )
     for name in names:
-        columns = *Progress.get_default_columns(), MofNCompleteColumn()
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4
-        ) as bar:
-            task = bar.add_task(name, total=None)
-            summary = grade_assignment(
-                course,
-                name,
-                student or (),
-                force,
-                jobs,
-                confine=not unconfined,
-                progress=lambda done, total, bar=bar, task=task: bar.update(
-                    task, completed=done, total=total
-                ),
-            )
+        with _progress_bar(name) as progress:
+            summary = grade_assignment(course, name, student or (), force, jobs, not unconfined, progress)
         print(summary.in_words(name))
+
+
+@contextmanager
+def _progress_bar(name: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console, columns = Console(stderr=True), (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(name, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -85,11 +85,11 @@ class Results(DisplayHook):
 class Shell(InteractiveShell):
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """IPython's own tracebacks take longer to colour than most notebooks take to run."""
-        error = sys.exception()
+        error: Any = sys.exception()
         if hasattr(error, "_render_traceback_"):
             lines = error._render_traceback_()
         else:
-            frames = traceback.extract_tb(error and error.__traceback__, limit=20)
+            frames = traceback.extract_tb(sys.exc_info()[2], limit=20)
             own = [f"    {frame.line}" for frame in frames if frame.filename.startswith("<ipython-input")]
             lines = [*own, "".join(traceback.format_exception_only(error))]
         _send("error", ename=type(error).__name__, evalue=str(error), traceback=lines)
@@ -110,6 +110,7 @@ def start_shell() -> Shell:
 
 def run_cell(shell: Shell, source: str, draw: bool) -> None:
     sys.stdout, sys.stderr = streams
+    assert shell.display_formatter
     shell.display_formatter.active_types = ["text/plain", "image/png"] if draw else ["text/plain"]
     shell.run_cell(source, store_history=True)
     _send("done")

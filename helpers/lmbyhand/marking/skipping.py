@@ -14,8 +14,10 @@ from lmbyhand.marking.cells import is_illustration
 
 # With these, code can reach a variable without naming it.
 _INDIRECT = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "__main__", "Out", "_", "__"}
-_MUTATORS = {"add", "append", "clear", "extend", "fill", "insert", "pop", "remove", "reverse", "setdefault"}
-_MUTATORS |= {"shuffle", "sort", "update", "seterr", "set_option"}
+# These alter their object when they are called for no result: x.sort(), but not y = np.sort(x).
+_MUTATORS = {"add", "append", "clear", "extend", "fill", "insert", "remove", "reverse", "sort", "update"}
+_MUTATORS |= {"seterr", "set_option"}
+_ALWAYS_MUTATORS = {"pop", "setdefault", "shuffle"}
 _MAGIC = re.compile(r"^[ \t]*[%!].*$", re.M)
 # Drawing from it alters every later draw. Its pattern stands as its name.
 _SHARED_GENERATOR = re.compile(r"\brandom\.(?!default_rng|RandomState)")
@@ -67,7 +69,7 @@ def _names(source: str) -> _Names:
         symbols = table.get_symbols()
         assigned = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
         mutated = _mutated(statement)
-        names.reads |= ({s.get_name() for s in symbols if s.is_referenced()} | mutated) - bound
+        names.reads |= {s.get_name() for s in symbols if s.is_referenced() or s.get_name() in mutated} - bound
         names.reads_later |= _globals_within(table)
         names.changes |= assigned | mutated
         if isinstance(statement, ast.Assign | ast.FunctionDef | ast.Import | ast.ImportFrom):
@@ -92,6 +94,7 @@ def _globals_within(table: symtable.SymbolTable) -> set[str]:
 def _mutated(statement: ast.stmt) -> set[str]:
     """Names whose objects it may alter or delete: x[0] = 1, x += 1, x.sort(), rng.normal(), inplace=True."""
     targets: list[ast.AST] = []
+    for_no_result = {node.value for node in ast.walk(statement) if isinstance(node, ast.Expr)}
     for node in ast.walk(statement):
         if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
             targets.append(node)
@@ -104,7 +107,8 @@ def _mutated(statement: ast.stmt) -> set[str]:
         elif isinstance(node, ast.Name) and "rng" in node.id and isinstance(node.ctx, ast.Load):
             targets.append(node)
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            if node.func.attr in _MUTATORS or any(word.arg == "inplace" for word in node.keywords):
+            mutators = _ALWAYS_MUTATORS | (_MUTATORS if node in for_no_result else set())
+            if node.func.attr in mutators or any(word.arg == "inplace" for word in node.keywords):
                 targets += [node.func, *node.args[: node.func.attr == "shuffle"]]
             targets += [word.value for word in node.keywords if word.arg == "out"]
     return {name for target in targets if (name := _root(target))}
