@@ -67,6 +67,8 @@ def forgets_to_return(e):
         ("mse", lambda e: np.column_stack(e, e), "pieces_not_in_a_list"),
         ("fitted", lambda X, b: np.linalg.solve(X.T @ X), "not_the_inverse"),
         ("fitted", lambda X, b: np.linalg.inv(0 * X.T @ X), "singular_matrix"),
+        ("mse", lambda e: e.sum.mean(), "not_called"),
+        ("mse", lambda e: pd.Series(e)[-1], "unknown_label"),
         ("mse", 292.1, "not_a_function"),
         ("fitted", lambda X, b: X * b, "not_summed"),
         ("fitted", lambda X, b: X.T * b, "shapes_do_not_broadcast"),

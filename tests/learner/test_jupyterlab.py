@@ -49,6 +49,11 @@ def jupyterlab(*command):
         server.wait(60)
 
 
+def notebook(page):
+    """The one in front. Playwright counts those behind it as visible too."""
+    return page.locator(".jp-NotebookPanel:not(.lm-mod-hidden):not([style*='content-visibility: hidden'])")
+
+
 def run(page, cell_id, source=None):
     """Run a cell with Ctrl+Enter. An id that the notebook lacks adds a cell below the current one."""
     page.evaluate(
@@ -63,7 +68,7 @@ def run(page, cell_id, source=None):
         }""",
         [cell_id, source],
     )
-    cell = page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active")
+    cell = notebook(page).locator(".jp-Cell.jp-mod-active")
     cell.locator(".jp-InputPrompt").click()
     page.keyboard.press("Control+Enter")
     playwright.expect(cell.locator(".jp-InputPrompt")).to_contain_text(re.compile(r"\d"))
@@ -71,7 +76,7 @@ def run(page, cell_id, source=None):
 
 
 def heading(page):
-    return page.locator(".jp-NotebookPanel:visible h1").first
+    return notebook(page).locator("h1").first
 
 
 def test_wrong_answer_then_hint_then_right_answer_lights_the_board():

@@ -72,6 +72,10 @@ _ERRORS = {
         "This is a NumPy array, which lacks many of the methods of a pandas Series. "
         "Look for a NumPy function that does the same.",
     ),
+    r"'(function|method|builtin_function_or_method)' object (has no attribute|is not subscriptable)": Slip(
+        "not_called",
+        "A function or method there has not been called. Look for a missing pair of round brackets.",
+    ),
     r"is not defined|cannot access local variable": Slip(
         "undefined_name",
         "A function knows its arguments, what it has computed so far, and what the set-up cell imported. "
@@ -120,6 +124,12 @@ _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
 
 
 def in_error(error: BaseException) -> Slip | None:
+    if isinstance(error, KeyError):
+        return Slip(
+            "unknown_label",
+            "There is no column or row with that label. Check its spelling and capitals. "
+            "Square brackets and `.loc` go by label; `.iloc` goes by position.",
+        )
     if isinstance(error, NameError) and error.name in _FROM_R:
         return Slip("r_for_python", f"Where R has `{error.name}`, Python has `{_FROM_R[error.name]}`.")
     return next((slip for pattern, slip in _ERRORS.items() if re.search(pattern, str(error))), None)
@@ -162,9 +172,7 @@ def in_numbers(results: Sequence[Any], expected: Sequence[Any]) -> Slip | None:
                 return slip
     for digits in range(8):
         if all(same(given, right.round(digits)) for given, right in pairs):
-            return Slip(
-                "rounded", "That is the answer rounded. Keep every digit: round only when you report."
-            )
+            return Slip("rounded", "That is the answer, but rounded too far. Keep more of its digits.")
     return None
 
 
