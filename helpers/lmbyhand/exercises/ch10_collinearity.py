@@ -44,7 +44,7 @@ def _r2(X: Matrix, j: int) -> float:
 
 
 def _largest_correlation(X: Matrix, j: int) -> float:
-    return float(np.abs(np.delete(np.corrcoef(X[:, 1:].T)[j - 1], j - 1)).max())
+    return float(np.abs(np.delete(np.asarray(np.corrcoef(X[:, 1:].T))[j - 1], j - 1)).max())
 
 
 waist_question = Choice(

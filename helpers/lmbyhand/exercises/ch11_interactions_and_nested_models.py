@@ -353,6 +353,41 @@ nested_f = Exercise(
             "Python divides before it subtracts, so only rss_big was divided by m. Put brackets round the difference.",
         ),
         Mistake(
+            "no_brackets_at_all",
+            lambda small, big, m, df: small - big / m / big / df,
+            "Python does all the divisions before the subtraction. Put brackets round the difference, and round the whole denominator.",
+        ),
+        Mistake(
+            "subtracts_last",
+            lambda small, big, m, df: small - big / m / (big / df),
+            "Python divides before it subtracts, so rss_small stayed outside the fraction. Put brackets round the difference.",
+        ),
+        Mistake(
+            "rss_added",
+            lambda small, big, m, df: (small + big) / m / (big / df),
+            "You added the two RSS. The evidence is how far the RSS fell.",
+        ),
+        Mistake(
+            "multiplies_by_variance",
+            lambda small, big, m, df: (small - big) / m * (big / df),
+            "You multiplied by the big model's variance. More noise should make the same fall less convincing.",
+        ),
+        Mistake(
+            "df_minus_two",
+            lambda small, big, m, df: (small - big) / m / (big / (df - 2)),
+            "You took 2 off df_big. It is not the number of rows: the coefficients have already been taken off.",
+        ),
+        Mistake(
+            "share_of_rss",
+            lambda small, big, m, df: (small - big) / small,
+            "That is the share of the small model's RSS that the extra columns remove. F needs the degrees of freedom, and the big model's RSS underneath.",
+        ),
+        Mistake(
+            "fall_only",
+            lambda small, big, m, df: small - big,
+            "That is the fall in RSS. Share it among the extra coefficients, and compare it with the big model's variance.",
+        ),
+        Mistake(
             "multiplies_by_m",
             lambda small, big, m, df: (small - big) * m / (big / df),
             "You multiplied the fall in RSS by m. F uses the fall for each extra coefficient.",

@@ -207,6 +207,39 @@ leverage = Exercise(
             "Those are the squares of the leverages. The diagonal of H needs nothing done to it.",
         ),
         Mistake(
+            "residual_maker",
+            lambda X: np.eye(len(X)) - _hat(X),
+            "That is I - H, the matrix that turns y into the residuals. You need the diagonal of H itself.",
+        ),
+        Mistake(
+            "diagonal_of_cross_product",
+            lambda X: np.sum(X**2, axis=0),
+            "That is the diagonal of X'X, with one entry for each column. Leverage is the diagonal of the n × n hat matrix.",
+        ),
+        Mistake(
+            "coefficient_weights",
+            pinv,
+            "That matrix turns y into the estimates. One more factor turns those into fitted values; then take the diagonal.",
+        ),
+        Mistake(
+            "products_not_summed",
+            lambda X: pinv(X).T * X,
+            "Each row holds k products, because `*` does not add them up. A row's leverage is their sum.",
+        ),
+        Mistake(
+            "mean_of_hat_rows",
+            lambda X: np.full(len(X), 1 / len(X)),
+            "Every value is 1 / n, the mean of a row of H. That is the leverage only in a model with no covariates: take the diagonal.",
+        ),
+        Mistake(
+            "divides_by_a_number",
+            lambda X: np.sum(X**2, axis=1) / np.sum(X**2),
+            "You divided by one overall sum of squares. X'X is a matrix, so multiply by its inverse instead.",
+        ),
+        Mistake(
+            "largest_only", lambda X: _h(X).max(), "That is the largest leverage. Return one for each row."
+        ),
+        Mistake(
             "q_not_squared",
             lambda X: qr(X)[0].sum(axis=1),
             "You added up each row of Q. H is Q times its transpose, so its diagonal adds up the squares.",
@@ -436,6 +469,56 @@ cooks_distance = Exercise(
             "residual_not_squared",
             lambda e, h, s2, k: e / (k * s2) * h / (1 - h) ** 2,
             "The residuals should be squared. A distance is never negative.",
+        ),
+        Mistake(
+            "no_brackets_round_one_minus_h",
+            lambda e, h, s2, k: e**2 / (k * s2) * h - h**2,
+            "Python read `h / 1 - h**2` as h divided by 1, minus h². Put brackets round 1 - h.",
+        ),
+        Mistake(
+            "h_minus_h",
+            lambda e, h, s2, k: 0 * h,
+            "Every distance is zero. Python reads `h / 1 - h` as h minus h: put brackets round 1 - h.",
+        ),
+        Mistake(
+            "doubled_for_squared",
+            lambda e, h, s2, k: e**2 / (k * s2) * h / (1 - h) * 2,
+            "You have `* 2` after 1 - h, which doubles. A square is `** 2`.",
+        ),
+        Mistake(
+            "root_of_one_minus_h",
+            lambda e, h, s2, k: e**2 / (k * s2) * h / np.sqrt(1 - h),
+            "The root of 1 - h belongs to the standardised residual. Here 1 - h is squared.",
+        ),
+        Mistake(
+            "square_on_the_wrong_factor",
+            lambda e, h, s2, k: e**2 / (k * s2) * h**2 / (1 - h),
+            "You squared h. It is 1 - h, underneath, that is squared.",
+        ),
+        Mistake(
+            "odds_upside_down",
+            lambda e, h, s2, k: e**2 / (k * s2) * (1 - h) / h,
+            "You have 1 - h on top and h underneath. More leverage should give a larger distance.",
+        ),
+        Mistake(
+            "no_leverage_factor",
+            lambda e, h, s2, k: e**2 / (k * s2 * (1 - h)),
+            "That is the squared standardised residual over k. It still has to be multiplied by the factor for leverage.",
+        ),
+        Mistake(
+            "factors_added",
+            lambda e, h, s2, k: e**2 / (k * s2) + h / (1 - h) ** 2,
+            "You added the two factors. They multiply: a row with no residual has no influence, whatever its leverage.",
+        ),
+        Mistake(
+            "yardstick_squared",
+            lambda e, h, s2, k: _pull(e, h) / (k * s2) ** 2,
+            "You squared the whole first fraction. Only the residual is squared there.",
+        ),
+        Mistake(
+            "k_always_two",
+            lambda e, h, s2, k: _pull(e, h) / (2 * s2),
+            "You divided by 2, which is k only for a straight line. Use the argument `k`.",
         ),
         Mistake(
             "absolute_residual",

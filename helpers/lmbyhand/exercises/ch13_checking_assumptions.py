@@ -43,6 +43,8 @@ def _sandwich(X: Matrix, weights: Vector) -> Vector:
 
 def _matches(given: Any, pattern: list[str]) -> bool:
     """An empty word in the pattern matches anything, so a mistake can be about one data set alone."""
+    if not any(pattern):
+        return True
     words = as_array(given)
     return words.shape == (len(pattern),) and all(
         not wanted or same(word, wanted) for word, wanted in zip(words, pattern, strict=True)
@@ -344,6 +346,13 @@ four_diagnoses = Value(
         for letter, truth in zip("ABCD", _DIAGNOSES, strict=True)
         for word, sign in _SIGNS.items()
         if word != truth
+    ]
+    + [
+        Mistake(
+            "not_the_four_words",
+            [""] * 4,
+            "Give a list of four words, one for each data set, spelt as in the question and each in its own quotes.",
+        )
     ],
     hints=[
         "Go in order. First find the smoother that bends, and then the cloud whose height changes.",
