@@ -19,7 +19,7 @@ INSTRUCTIONS = f"""\
 This paper is yours alone: its numbers differ from everyone else's. Everything that you need is printed in \
 each question, and all the data are synthetic. Each part is worth one mark, and a wrong answer costs nothing.
 
-1. Run the cell below first.
+1. Run the cell below first. It gives you NumPy as `np`, and SciPy's distributions as `stats`.
 2. In each answer cell, replace the three dots with a number, a calculation or, for a choice, a letter in \
 quotes. {PRECISION} An entry shown as `?` is hidden, but is not asked for.
 3. Run the answer cell, then the check below it. **The check says only whether your answer has the right \
@@ -49,9 +49,7 @@ def outline(number: int, puzzle: Puzzle) -> list[dict[str, str]]:
 
 def specimen(name: str, questions: Sequence[Mapping[str, Any]]) -> Notebook:
     """The cells that all papers share. It holds no question and no answer."""
-    note = (
-        f"# `{name}`\n\nThis outline is for the gradebook. The students' papers are in `exams/{name}/papers`."
-    )
+    note = f"# Exam: {name}\n\nAn outline for the gradebook. The papers are in `exams/{name}/papers`."
     cells = [_markdown("heading", note), _code("setup", SETUP)]
     for number, question in enumerate(questions, start=1):
         cells.append(_markdown(f"question_{number}", f"## Question {number}: {question['title']}"))
@@ -72,7 +70,7 @@ def paper(blank: Notebook, name: str, student: str, code: str, puzzles: Sequence
     """The students' version of the specimen, with one student's questions in it."""
     cells = {cell["id"]: cell for cell in blank["cells"]}
     marks = sum(len(puzzle.parts) for puzzle in puzzles)
-    heading = f"# `{name}`\n\nPaper {code}, for `{student}`. Questions: {len(puzzles)}. Marks: {marks}."
+    heading = f"# Exam: {name}\n\nPaper {code}, for `{student}`. Questions: {len(puzzles)}. Marks: {marks}."
     cells["heading"] = _markdown("heading", f"{heading}\n\n{INSTRUCTIONS}")
     for number, puzzle in enumerate(puzzles, start=1):
         id = f"question_{number}"

@@ -56,4 +56,4 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def dumps(content: dict[str, Any]) -> str:
-    return json.dumps({"version": VERSION, **content}, indent=1, ensure_ascii=False) + "\n"
+    return json.dumps({"version": VERSION, **content})

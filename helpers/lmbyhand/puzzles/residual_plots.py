@@ -27,8 +27,8 @@ def _empty_plots(response: Response, n: int) -> tuple["FigureCanvasAgg", Any]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    with style.context(["default", "lmbyhand.course"]):
-        figure = Figure((9.6, 3.1), dpi=100, layout="none")
+    with style.context(["default", "lmbyhand.course", {"figure.constrained_layout.use": False}]):
+        figure = Figure((9.6, 3.1), dpi=100)
         canvas = FigureCanvasAgg(figure)
         margins = {"left": 0.06, "right": 0.985, "bottom": 0.16, "top": 0.9, "wspace": 0.1}
         fitted, qq, order = figure.subplots(1, 3, sharey=True, gridspec_kw=margins)

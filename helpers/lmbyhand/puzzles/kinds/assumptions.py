@@ -14,25 +14,25 @@ N = 150
 # For each verdict: the option, what is said to someone who chose it wrongly, and the worked answer.
 VERDICTS = {
     "mean": (
-        "The mean of the response is a straight line in the covariates.",
+        "The mean of the response is not a straight line in the covariates.",
         "A wrong mean shows as a bend in the residuals against the fitted values. Look for one again.",
         "Against the fitted values, the residuals bend: they lie on one side of zero at both ends, and on "
         "the other in the middle. The form of the mean is wrong, so predictions are biased.",
     ),
     "variance": (
-        "The errors all have the same variance.",
+        "The errors do not all have the same variance.",
         "Unequal variance shows as a fan in the residuals against the fitted values. Look for one again.",
         "Against the fitted values, the residuals fan out. The estimates are still unbiased, but their "
         "standard errors are wrong. Mixing small and large variances can bend the ends of the Q-Q plot too.",
     ),
     "normality": (
-        "The errors are normally distributed.",
+        "The errors are not normally distributed.",
         "Blame normality when the Q-Q plot leaves its line, and the other plots show no bend, fan or wave.",
         "The Q-Q plot curves, so the errors are skewed, while the other plots show no bend, fan or wave. "
         "With this many rows, tests of the coefficients survive that; prediction intervals do not.",
     ),
     "independence": (
-        "The errors are independent of one another.",
+        "The errors are not independent of one another.",
         "Dependence shows as long runs above and below zero, in the order of measurement. Look again.",
         "In the order of measurement, the residuals move in waves: each is like the one before. The rows "
         "are not independent, so the standard errors and p-values cannot be trusted.",
@@ -95,7 +95,7 @@ def diagnostic_plots(rng: Generator) -> Puzzle:
     figure = residual_plots(setting.response, low + (u + 1) / 2 * (high - low), r)
     right, _, working = VERDICTS[fault]
     slips = [Slip(f"blames_{name}", *verdict[:2]) for name, verdict in VERDICTS.items() if name != fault]
-    question = "At most one assumption is broken. Which?"
+    question = "At most one assumption is broken. What do the plots show?"
     text = (
         f"A synthetic survey measures {N} {setting.cases}, one after another. These are the standardised "
         f"residuals of a linear model for `{setting.response.name}`."
