@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
+  - filelock
   - ipykernel
   - jinja2
   - jupyterlab>=4.2
