@@ -103,6 +103,8 @@ class Pipeline:
                     self.execute(notebook, student)
                     record = self.score(student, name, notebook, notes)
                     record.flags = flags.get(name, [])
+                    if {detail["outcome"] for detail in record.cells.values()} == {"not_attempted"}:
+                        record.flags.append(f"Nothing is attempted in {name}.ipynb. Was it saved?")
                 else:
                     record = self.score(student, name, notebook, [f"{name}.ipynb was not handed in."])
                     record.flags = record.notes

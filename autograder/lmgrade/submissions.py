@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
+from lmbyhand.marking.cells import is_answer, is_test
 from lmbyhand.marking.matching import match
 from lmbyhand.marking.reading import UnusableNotebook, read_notebook
 from lmbyhand.marking.recognising import Recogniser
@@ -29,8 +30,9 @@ def find_notebooks(folder: Path, masters: Mapping[str, NotebookNode], recogniser
     others = [path.name for path in support_files(folder)]
     if others and not paths:
         found.causes.append(f"There is no notebook in it, only {', '.join(others[:5])}.")
+    named = {folder / f"{name}.ipynb" for name in masters}
     chosen: dict[str, Path] = {}
-    for path in sorted(paths, key=lambda path: (path.stat().st_mtime, path.stem in masters), reverse=True):
+    for path in sorted(paths, key=lambda path: (path in named, path.stat().st_mtime), reverse=True):
         try:
             notebook = read_notebook(path)
         except (UnusableNotebook, OSError) as error:
@@ -38,7 +40,7 @@ def find_notebooks(folder: Path, masters: Mapping[str, NotebookNode], recogniser
             continue
         name = recogniser.recognise(notebook, prefer=list(masters))
         # Rightly named, a notebook with a single answer in it is enough.
-        if name is None and path.stem in masters and match(notebook.cells, masters[path.stem].cells):
+        if name is None and path.stem in masters and _has_an_exercise(notebook, masters[path.stem]):
             name = path.stem
         if name is None or name not in masters:
             found.causes.append(f"{path.name} is {name or 'another notebook'}, not {' or '.join(masters)}.")
@@ -46,11 +48,16 @@ def find_notebooks(folder: Path, masters: Mapping[str, NotebookNode], recogniser
             found.notebooks[name] = notebook
         else:
             found.flags.setdefault(name, []).append(
-                f"{chosen[name].name} was graded, not the older {path.name}."
+                f"{chosen[name].name} was graded, and not {path.relative_to(folder)}."
             )
     for name in list(found.notebooks)[:1]:
         found.flags.setdefault(name, []).extend(found.causes)
     return found
+
+
+def _has_an_exercise(notebook: NotebookNode, master: NotebookNode) -> bool:
+    found = [master.cells[index] for index in match(notebook.cells, master.cells)]
+    return any(is_answer(cell) or is_test(cell) for cell in found)
 
 
 def support_files(folder: Path, links: bool = False) -> dict[Path, Path]:

@@ -44,6 +44,8 @@ def as_colab_saves(cell):
     cell["metadata"] = {"id": cell.pop("id"), "colab": {}}
 
 
+STUB = Work(residuals=None)["residuals"]["source"]
+HELP = "from lmbyhand import *\nhint('residuals'); solution('residuals'); progress(); help(len)\nnp.mean?"
 HELPER = "def spread(e):\n    return e @ e"
 USES_HELPER = "def residual_variance(e, k):\n    return spread(e) / (len(e) - k)"
 
@@ -61,6 +63,8 @@ MARKS = {
         7,
     ),
     "answer_copied_and_spoilt": (Work().copy("residual_variance", "residual_variance", BY_N), 3),
+    "stub_copied_below_the_answer": (Work().copy("residuals", "residuals", STUB), 7),
+    "calls_for_help_left_in": (Work(residuals=f"{HELP}\n{RIGHT['residuals']}"), 7),
     "test_copied": (Work().copy("check_residual_variance", after="check_residual_variance"), 7),
     "second_try_checked_again": (
         Work(residual_variance=BY_N)
@@ -180,7 +184,7 @@ def course(tmp_path_factory):
     hand_in(course, "renamed", Work(), "inner/hw (1).ipynb")
     hand_in(course, "renamed", b"junk", "__MACOSX/._hw (1).ipynb")
     hand_in(course, "renamed", Work(residuals=None), ".ipynb_checkpoints/hw (1)-checkpoint.ipynb")
-    os.utime(hand_in(course, "twice", Work(residuals=None)), (0, 0))
+    os.utime(hand_in(course, "twice", Work(residuals=None), "homework (0).ipynb"), (0, 0))
     hand_in(course, "twice", Work(), "homework (1).ipynb")
     hand_in(course, "only_a_pdf", b"%PDF-1.7", "homework.pdf")
     hand_in(course, "bad_timestamp", Work(), at="yesterday-ish")
@@ -243,7 +247,7 @@ def test_a_notebook_is_found_under_any_name(marks):
 
 def test_the_latest_attempt_counts_and_the_other_is_listed(marks):
     assert marks["twice"].total == 7
-    assert marks["twice"].flags == ["homework (1).ipynb was graded, not the older homework.ipynb."]
+    assert marks["twice"].flags == ["homework (1).ipynb was graded, and not homework (0).ipynb."]
 
 
 @pytest.mark.parametrize(
@@ -265,6 +269,7 @@ def test_the_student_is_told_why(marks, student, words):
 def test_a_known_mistake_is_named(marks):
     assert marks["one_wrong"].marks[2].mistake == "divides_by_n"
     assert {mark.outcome for mark in marks["blank"].marks} == {"not_attempted"}
+    assert marks["blank"].flags == ["Nothing is attempted in homework.ipynb. Was it saved?"]
 
 
 def test_an_illustration_runs_only_for_those_who_use_it(course):

@@ -9,13 +9,13 @@ import os
 import socket
 import termios
 
-from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter, resolve_syscall, system_arch
+from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, Arg, SyscallFilter, resolve_syscall, system_arch
 
 ALLOWED = """
     read readv pread64 write writev pwrite64 close close_range lseek dup dup2 dup3 pipe pipe2 sendfile
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd
     chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync
-    brk mmap munmap mremap mprotect madvise mbind futex set_robust_list rseq membarrier
+    brk mmap munmap mremap mprotect mbind futex set_robust_list rseq membarrier
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait sigaltstack restart_syscall pause
     alarm getitimer setitimer nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname
@@ -44,6 +44,7 @@ def build_filter() -> SyscallFilter:
         allow("fcntl", Arg(1, EQ, command))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allow("ioctl", Arg(1, EQ, request))
+    allow("madvise", Arg(2, LT, 100))  # from 100 on, root can take memory out of service
     allow("prlimit64", Arg(2, EQ, 0))  # limits can be read, but not raised
     allow("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))  # for asyncio
     allow("clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))

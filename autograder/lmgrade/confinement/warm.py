@@ -1,6 +1,6 @@
 """The warm process. It loads the libraries once, and forks a confined copy of itself for each notebook.
 
-It is started afresh, with a bare environment, and is never told of a student, a solution or a key: its
+It is started afresh, with a bare environment, and is never told of a student's work or an exam's key: its
 copies would inherit them. Its one argument is a socket to the grader, and it ends when that closes.
 """
 
@@ -83,7 +83,7 @@ def serve(control: socket.socket) -> None:
 def warm_up(ids: list[str]) -> Shell:
     shell = start_shell()
     run_cell(shell, WARM_UP, draw=False)
-    masters.chapters()
+    masters.chapters()  # a learner may have left in a call to solution() or progress()
     for id in exercises.built_in().keys() & ids:
         # Judging any answer works out the exercise's cases. One that needs a download can't be judged.
         with suppress(Exception):

@@ -17,7 +17,7 @@ ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", 
 
 @dataclass(frozen=True)
 class Limits:
-    cell_seconds: float = 10
+    cell_seconds: float = 20  # a stray %timeit can take 16
     memory_mb: float = 1500
     disk_mb: float = 100
 

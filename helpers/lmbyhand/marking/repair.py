@@ -33,6 +33,7 @@ def repair(submitted: NotebookNode, master: NotebookNode) -> tuple[NotebookNode,
     notes: list[str] = []
     found = match(submitted.cells, master.cells)
     originals = {place: index for index, place in found.items()}
+    stubs = {cell.source.strip() for cell in master.cells if is_answer(cell)}
     slots: list[_Slot] = []
     placed: dict[int, _Slot] = {}
     for place, cell in enumerate(submitted.cells):
@@ -41,7 +42,9 @@ def repair(submitted: NotebookNode, master: NotebookNode) -> tuple[NotebookNode,
             "code" if cell.cell_type == "code" else "markdown", cell.source, None, cell.get("attachments")
         )
         if place not in originals:
-            slots.append(own)
+            # A spare copy of a stub holds no work, and would wipe out the answer above it.
+            if cell.source.strip() not in stubs:
+                slots.append(own)
             continue
         original = master.cells[originals[place]]
         slot = placed[originals[place]] = _Slot(original.cell_type, cell.source, original, own.attachments)
