@@ -1,12 +1,10 @@
 """The `lmbyhand` command."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
-from lmbyhand import commands
 from lmbyhand.command_line import run
+from lmbyhand.commands.check import check
+from lmbyhand.commands.lab import lab
+from lmbyhand.commands.summary import summary
 
 
 def main() -> None:
-    names = [module.name for module in iter_modules(commands.__path__)]
-    run("lmbyhand", [getattr(import_module(f"lmbyhand.commands.{name}"), name) for name in names])
+    run("A course on what a linear model's summary means. Begin with `lmbyhand lab`.", [lab, check, summary])

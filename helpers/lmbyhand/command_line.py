@@ -1,5 +1,6 @@
 """What the `lmbyhand` and `lmgrade` commands have in common."""
 
+import io
 import sys
 from collections.abc import Callable, Iterable
 
@@ -12,6 +13,9 @@ def run(about: str, commands: Iterable[Callable[..., None]]) -> None:
     """Run the command that was asked for. A fault that the user can mend is a sentence, not a stack."""
     # jsonschema, which nbformat uses, would spend a second compiling this optional grammar of web addresses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Piped to a file on Windows, the output has no tick, and not every letter of a name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     app = typer.Typer(help=about, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(lambda: None)
     for command in commands:

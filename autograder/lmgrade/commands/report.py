@@ -18,4 +18,4 @@ def report(assignment: Annotated[str, Argument(help="Its name, or its chapter's 
         print(f"Median mark: {numeral(built.summary['Median'])} out of {numeral(sheet.possible)}.")
     commonest = [f"{each.students:>3} × {each.name}, in {each.exercise}" for each in built.misconceptions[:5]]
     print(listing("Commonest misconceptions", commonest))
-    print(f"Wrote {path}\nOnce written answers are marked: lmgrade export, and lmgrade feedback.")
+    print(f"Wrote {path}\nNext, when all is marked: lmgrade export, and lmgrade feedback.")

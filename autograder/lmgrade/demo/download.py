@@ -15,7 +15,7 @@ SIZE, WRITERS = 16, 3
 FIRST_USER = 9001
 
 
-def add_demo(course: Course) -> str:
+def add_demo(course: Course, size: int = SIZE) -> str:
     """Enrol the class, write its download and gradebook into demo/, and say what to run next."""
     if not (assignments := course.assignments()):
         raise InputError("The demo needs a course with a chapter in it.")
@@ -25,7 +25,7 @@ def add_demo(course: Course) -> str:
     students: dict[int, Synthetic] = {}
     with ZipFile(folder / "submissions.zip", "w", ZIP_DEFLATED) as download:
         for name, master in course.masters(assignment).items():
-            students = dict(enumerate(synthetic_class(master, SIZE, writers=WRITERS), FIRST_USER))
+            students = dict(enumerate(synthetic_class(master, size, writers=WRITERS), FIRST_USER))
             for user, student in students.items():
                 for file, content in _handed_in(user - FIRST_USER, name, student).items():
                     sender = f"{student.last_name}{student.first_name}".lower()
@@ -41,7 +41,7 @@ def add_demo(course: Course) -> str:
 
     name = shlex.quote(assignment)
     return f"""
-Added a synthetic class of {SIZE}, with their download from Canvas. In the course's folder, try:
+Added a synthetic class of {size}, with their download from Canvas. In the course's folder, try:
 
   lmgrade collect {name} demo/submissions.zip
   lmgrade grade {name}

@@ -1,5 +1,6 @@
 """A platform's sheet of marks, as cells of text, kept so that it can be written back as it came."""
 
+import codecs
 import csv
 import io
 import re
@@ -7,8 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from lmbyhand.decoding import decoded
 from lmbyhand.errors import InputError
 
 MAX_BYTES = 50 * 2**20
@@ -55,17 +55,18 @@ def read_sheet(path: Path) -> Sheet:
     data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or a zip. Export the sheet from the platform as CSV.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = decoded(data)
     try:
-        readings = {delimiter: _rows(str(text or ""), delimiter) for delimiter in ",;\t"}
+        readings = {delimiter: _rows(text, delimiter) for delimiter in ",;\t"}
     except csv.Error as error:
         raise InputError(f"{path} can't be read as CSV: {error}.") from None
     delimiter = max(readings, key=lambda each: _width(readings[each]))
     rows = readings[delimiter]
-    if text is None or _width(rows) < 2:
+    if _width(rows) < 2:
         raise InputError(f"{path} has no table in it. Export the sheet from the platform as CSV.")
     # Blackboard's tab-separated sheet is UTF-16. The rest must go back as UTF-8, whatever Excel made of them.
-    encoding = "utf-16" if text.encoding == "utf_16" else "utf-8-sig" if text.bom else "utf-8"
+    marks = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+    encoding = next((name for mark, name in marks.items() if data.startswith(mark)), "utf-8")
     return Sheet(rows, str(path), delimiter, encoding)
 
 

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +11,6 @@ SIGNS = {"correct": "✓", "wrong": "✗", "not_attempted": "○", "answered": "
 
 def check(notebooks: Annotated[list[Path], Argument(metavar="NOTEBOOK...")]) -> None:
     """Run saved notebooks from the top, and show the marks that the grader would give. No file is changed."""
-    import sys
-
-    # A Windows console that is piped to a file has no tick to print.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     passed = True
     for path in notebooks:
         try:

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from bs4 import UnicodeDammit
-
+from lmbyhand.decoding import decoded
 from lmbyhand.errors import DataError
 from lmbyhand.reading.grid import SAMPLE_ROWS, Grid, Rows
 from lmbyhand.reading.spelling import NUMBER
@@ -21,7 +20,7 @@ SAMPLE_CHARACTERS = 1_000_000
 
 
 def read_delimited(source: str, content: bytes) -> Grid:
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = decoded(content)
     if not re.search(r"[^\s,;]", text):
         raise DataError(f"{source} is empty.")
     if "\0" in text or text.lstrip().startswith(("<!", "<?xml", "<html", "{", "[{", "%PDF")):
