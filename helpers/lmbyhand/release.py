@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lmbyhand.errors import InputError
 from lmbyhand.paths import shipped
 
 if TYPE_CHECKING:
@@ -12,21 +13,39 @@ if TYPE_CHECKING:
 CODE_STUB = "# YOUR CODE HERE"
 
 
-def released(master: Path) -> "NotebookNode":
-    """The steps of `nbgrader generate_assignment` that need no gradebook."""
-    import nbformat
+def handout(master: "NotebookNode", hide: bool = False) -> "NotebookNode":
+    """The steps of `nbgrader generate_assignment` that need no gradebook.
+
+    Hidden tests and marking schemes stay in, for the grader, unless `hide` is set.
+    """
+    from nbformat import ValidationError, from_dict
     from nbgrader import preprocessors
 
-    notebook = nbformat.read(master, as_version=4)
-    for step in (
+    steps = [
         preprocessors.LockCells(),
         preprocessors.ClearSolutions(code_stub={"python": CODE_STUB}),
         preprocessors.ClearOutput(),
-        preprocessors.CheckCellMetadata(),
-        preprocessors.ComputeChecksums(),
-    ):
-        notebook, _ = step.preprocess(notebook, {})
+    ]
+    if hide:
+        steps += [
+            preprocessors.ClearHiddenTests(),
+            preprocessors.ClearMarkScheme(),
+            preprocessors.CheckCellMetadata(),
+        ]
+    notebook = from_dict(master)
+    try:
+        for step in (*steps, preprocessors.ComputeChecksums()):
+            notebook, _ = step.preprocess(notebook, {})
+    except (RuntimeError, ValueError, KeyError, ValidationError) as error:
+        cause = str(error.__context__ or error).partition("\n")[0]
+        raise InputError(f"nbgrader can't make the students' version of a master: {cause}") from None
     return notebook
+
+
+def released(master: Path) -> "NotebookNode":
+    import nbformat
+
+    return handout(nbformat.read(master, as_version=4), hide=True)
 
 
 def main() -> None:
