@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode
 from nbgrader import api
 from nbgrader.utils import compute_checksum, is_grade, is_locked, is_solution, is_task
 
@@ -15,6 +15,7 @@ from lmbyhand.marking.cells import id_of, is_answer, is_graded, points_of
 from lmbyhand.marking.handouts import enclose_blank
 from lmbyhand.marking.reading import read_notebook, write_notebook
 from lmbyhand.paths import shipped
+from lmbyhand.release import handout
 from lmgrade import tables
 from lmgrade.course import Course
 from lmgrade.fingerprint import files_in
@@ -56,24 +57,6 @@ def read_master(path: Path) -> NotebookNode:
             cell.id = f"cell-{place}"
         seen |= {("grade_id", id_of(cell)), ("id", cell.id)}
     return master
-
-
-def handout(master: NotebookNode, hide: bool = False) -> NotebookNode:
-    """The students' version. With `hide`, hidden tests and marking schemes are taken out as well."""
-    from nbgrader import preprocessors
-
-    from lmbyhand.release import CODE_STUB
-
-    steps = [preprocessors.LockCells(), preprocessors.ClearSolutions(code_stub={"python": CODE_STUB})]
-    if hide:
-        steps += [preprocessors.ClearHiddenTests(), preprocessors.ClearMarkScheme()]
-    notebook = from_dict(master)
-    try:
-        for step in (*steps, preprocessors.ComputeChecksums()):
-            notebook, _ = step.preprocess(notebook, {})
-    except (RuntimeError, ValueError, KeyError) as error:
-        raise InputError(f"nbgrader can't make the students' version of a master: {error}") from None
-    return notebook
 
 
 def write_release(course: Course, assignment: str) -> None:

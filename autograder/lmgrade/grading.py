@@ -141,7 +141,7 @@ def _conclude(course: Course, assignment: str, result: Result, summary: Summary)
     summary.warnings += [f"{student}: {flag}" for flag in result.flags]
     if result.state is State.GRADED:
         summary.usable += 1
-        # Formgrader compares the two copies to tell whether a submission has been graded.
+        # `nbgrader autograde` compares the two copies to notice a resubmission.
         if result.handed_in:
             stamp = (course.submitted(assignment, student) / TIMESTAMP).read_bytes()
             write_atomically(course.autograded(assignment, student) / TIMESTAMP, stamp)

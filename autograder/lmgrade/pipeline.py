@@ -26,7 +26,8 @@ from lmbyhand.marking.executing import Kernel, execute
 from lmbyhand.marking.reading import UnusableNotebook, read_notebook
 from lmbyhand.marking.repair import repair
 from lmbyhand.marking.scoring import failure, in_words, score, unanswered
-from lmgrade.assignments import handout, read_master
+from lmbyhand.release import handout
+from lmgrade.assignments import read_master
 from lmgrade.confinement.kernels import CannotConfine, WarmProcess, obstacle
 from lmgrade.course import Course
 from lmgrade.exams import marking as exams

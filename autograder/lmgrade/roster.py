@@ -6,8 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
+from lmbyhand.decoding import decoded
 from lmbyhand.errors import InputError
 
 # Headings as we and the platforms spell them, without case or punctuation, best first.
@@ -42,13 +41,15 @@ def folder_name(name: str, what: str) -> str:
 
 def read_roster(path: Path) -> list[Student]:
     """A CSV file with a column `id`, and perhaps names and email addresses. Ids stay text: 007 is not 7."""
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    header, rows = _table(text or "", path)
+    header, rows = _table(decoded(path.read_bytes()), path)
     students: dict[str, Student] = {}
     for line, row in rows:
         values = {name: row[at].strip() for name, at in header.items() if at < len(row)}
+        id = values.get("id", "").removeprefix("#")  # as Brightspace writes it
+        if not id and not students and values.get("last_name") in ("", "Points Possible") and header["id"]:
+            continue  # the rows that Canvas puts under its header
         try:
-            student = Student(**values | {"id": folder_name(values.get("id", ""), "a student's id")})
+            student = Student(**values | {"id": folder_name(id, "a student's id")})
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
         if students.setdefault(student.id.casefold(), student) != student:

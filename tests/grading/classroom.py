@@ -8,7 +8,8 @@ from pathlib import Path
 
 from nbformat import from_dict, v4
 
-from lmgrade.assignments import add_assignment, handout
+from lmbyhand.release import handout
+from lmgrade.assignments import add_assignment
 from lmgrade.course import Course
 from lmgrade.marks import read_marks
 from lmgrade.settings import Settings

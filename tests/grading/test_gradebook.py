@@ -204,3 +204,15 @@ def test_with_two_chapters_a_missing_one_is_flagged_and_a_broken_one_has_no_mark
     assert (found["one"].total, found["broken"].total) == (7, None)
     assert f"one: {chapter.name} was not handed in." in said
     assert f"broken: {chapter.name} is truncated" in said
+
+
+def test_hidden_tests_stay_out_of_the_handout_and_a_faulty_master_is_refused(tmp_path):
+    course, notebook = Course.create(tmp_path), master()
+    hidden = "### BEGIN HIDDEN TESTS\nassert 'unseen'\n### END HIDDEN TESTS"
+    notebook.cells.append(graded_cell("extra", hidden, grade=True, points=1))
+    add_assignment(course, NAME, {NAME: notebook})
+    handed_out = (course.release(NAME) / f"{NAME}.ipynb").read_text()
+    assert not any(secret in handed_out for secret in ("unseen", "The model answer", "y - X @ beta"))
+    notebook.cells[-1] = graded_cell("extra", "### BEGIN SOLUTION\nx = 1", solution=True)
+    with pytest.raises(InputError, match="no end solution"):
+        add_assignment(course, NAME, {NAME: notebook})

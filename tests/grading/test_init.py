@@ -103,3 +103,15 @@ def test_a_bad_roster_names_the_line(text, cause):
     Path("roster.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_roster(Path("roster.csv"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Student,ID,Section,Quiz\n,,,Manual Posting\n    Points Possible,,,10\nLee,0011,A,\n",
+        "OrgDefinedId,Last Name,End-of-Line Indicator\n#0011,Lee,#\n",
+    ],
+)
+def test_a_platforms_own_sheet_serves_as_a_roster(text):
+    Path("roster.csv").write_text(text)
+    assert read_roster(Path("roster.csv")) == [Student("0011", last_name="Lee")]

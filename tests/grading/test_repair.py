@@ -9,7 +9,7 @@ from lmbyhand.marking.reading import MAX_CELLS, UnusableNotebook, parse_notebook
 from lmbyhand.marking.repair import repair
 from lmbyhand.marking.scoring import score
 from lmbyhand.marking.skipping import skippable
-from lmgrade.assignments import handout
+from lmbyhand.release import handout
 
 BLANK = handout(master())
 IDS = [cell.id for cell in BLANK.cells]

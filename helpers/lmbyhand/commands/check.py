@@ -26,7 +26,7 @@ def _check(path: Path) -> bool:
     """Print one notebook's marks, and say whether every check that has marks passed."""
     from textwrap import indent
 
-    from lmbyhand.marking.cells import id_of, is_written, points_of
+    from lmbyhand.marking.cells import checked_in, id_of, is_written, points_of
     from lmbyhand.marking.executing import execute
     from lmbyhand.marking.handouts import blank_for
     from lmbyhand.marking.jupyter import jupyter_kernel
@@ -54,6 +54,11 @@ def _check(path: Path) -> bool:
         print(f"  {SIGNS[result.outcome]} {id.removeprefix('check_'):{width}} {mark:>8}  {outcome}")
         if result.outcome == "wrong":
             print(indent(wrap(result.message), " " * 6))
+    known = {id for cell in blank.cells for id in checked_in(cell)}
+    if others := sorted(
+        {id for cell in saved.cells if cell.cell_type == "code" for id in checked_in(cell)} - known
+    ):
+        notes.append(f"Not counted, because they are not in this chapter as published: {', '.join(others)}.")
     for note in notes:
         print(f"  {note}")
     written = sum(points_of(cells[id]) for id in scores if is_written(cells[id]))
