@@ -129,6 +129,11 @@ body_mass_index = Exercise(
             lambda kilograms, metres: kilograms * metres**2,
             "You multiplied by the square of the height. The sign for dividing is `/`.",
         ),
+        Mistake(
+            "square_root_for_square",
+            lambda kilograms, metres: kilograms / metres**0.5,
+            "You took the square root of the height. Its square is the height times itself.",
+        ),
     ],
     hints=[
         "The body can be one line: four spaces, the word `return`, then a calculation.",
@@ -145,7 +150,7 @@ squared_deviations = Exercise(
         Mistake(
             "sums_before_squaring",
             lambda x: np.sum(x - x.mean()) ** 2,
-            "You got zero, because distances above and below the mean cancel when they are added. Square each one first, inside the brackets of the sum.",
+            "You got zero, because distances above and below the mean cancel when they are added. Square each one first, with two stars, inside the brackets of the sum.",
         ),
         Mistake(
             "not_summed",
@@ -338,6 +343,11 @@ row_52_age = Value(
             "That is the person at position 52. Python's first row is at position 0, so which row is that to R?",
         ),
         Mistake("shifts_the_wrong_way", lambda: _age_at(53), "You shifted by one in the wrong direction."),
+        Mistake(
+            "position_for_age",
+            51,
+            "That is the right position. Now look up the age that stands there.",
+        ),
     ],
     hints=[
         "R's row 1 is at Python's position 0. Where is R's row 2?",
@@ -374,6 +384,11 @@ share_between = Exercise(
             "mean_of_the_entries",
             lambda x, low, high: x[(x >= low) & (x <= high)].mean(),
             "That is the mean of the entries in the range, not their share of all the entries.",
+        ),
+        Mistake(
+            "one_end_left_out",
+            lambda x, low, high: np.mean((x >= low) & (x < high)),
+            "You left out the entries that equal `high`.",
         ),
     ],
     hints=[

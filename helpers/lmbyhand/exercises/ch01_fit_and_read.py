@@ -2,6 +2,9 @@
 
 from functools import cache
 
+import numpy as np
+import pandas as pd
+
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written
 from lmbyhand.board import FORMULA
 from lmbyhand.datasets import load
@@ -14,6 +17,14 @@ _nhanes = cache(lambda: load("nhanes"))
 @cache
 def _fit(formula: str = FORMULA) -> Fit:
     return lm(formula, _nhanes())
+
+
+@cache
+def _wide_fits() -> list[Fit]:
+    """Three covariates or more, so that a sum written out term by term runs, and can be named."""
+    random = np.random.RandomState(4)
+    table = pd.DataFrame(random.randint(1, 20, (12, 6)), columns=[*"yabcde"])
+    return [lm(f"y ~ {' + '.join(names)}", table) for names in ("abc", "abcd", "abcde")]
 
 
 def _waist_fit() -> Fit:
@@ -52,6 +63,11 @@ paper_fitted = Value(
             [20, 18.4, 28.4],
             "You left out the 101, which is part of everyone's fitted value.",
         ),
+        Mistake(
+            "gender_left_out_once",
+            [121, 119.4, 131],
+            "The first two are right. The third person is a woman too.",
+        ),
     ],
     hints=[
         "For each person, write down two numbers: their age, and their value of female, 0 or 1.",
@@ -61,6 +77,7 @@ paper_fitted = Value(
 
 one_fitted_value = Exercise(
     "one_fitted_value",
+    cases=_wide_fits,
     arguments=lambda fit: (fit.coef.iloc[0], fit.coef.iloc[1:], fit.model_matrix.iloc[0, 1:]),
     expected=lambda fit: fit.fitted.iloc[0],
     mistakes=[
@@ -89,6 +106,21 @@ one_fitted_value = Exercise(
             "covariates_left_out",
             lambda intercept, slopes, x: intercept + slopes.sum(),
             "You added the slopes themselves. Multiply each by the person's value of its covariate.",
+        ),
+        Mistake(
+            "two_covariates",
+            lambda intercept, slopes, x: intercept + slopes[:2] @ x[:2],
+            "That uses only the first two covariates. The dots in the equation mean that there can be any number, so work on the whole arrays.",
+        ),
+        Mistake(
+            "three_covariates",
+            lambda intercept, slopes, x: intercept + slopes[:3] @ x[:3],
+            "That uses only the first three covariates. There can be any number, so work on the whole arrays.",
+        ),
+        Mistake(
+            "counts_from_one",
+            lambda intercept, slopes, x: intercept + slopes[1:3] @ x[1:3],
+            "You used positions 1 and 2, but positions count from 0, and there can be any number of covariates. Work on the whole arrays.",
         ),
     ],
     hints=[
@@ -131,6 +163,16 @@ waist_slope = Value(
             "response_swapped",
             lambda: _fit("WC ~ age + gender + SBP").coef["SBP"],
             "You modelled waist by blood pressure. The response goes on the left of the `~`.",
+        ),
+        Mistake(
+            "cholesterol_kept",
+            lambda: _fit("SBP ~ gender + age + chol + WC").coef["WC"],
+            "That matches a model that still has `chol` in it. Use only the three covariates that the question names.",
+        ),
+        Mistake(
+            "added_to_the_main_model",
+            lambda: _fit(f"{FORMULA} + WC").coef["WC"],
+            "That matches the set-up cell's model with waist added. Use only the three covariates that the question names.",
         ),
     ],
     hints=[
@@ -176,6 +218,21 @@ typical_miss = Value(
             -11.191,
             "A quarter of the residuals lie below that one, so it describes one side only. One number sums up the size of them all.",
         ),
+        Mistake(
+            "size_of_first_quartile",
+            11.191,
+            "A quarter of the people lie further below their fitted value than that, so it describes one side only. One number sums up the size of all the residuals.",
+        ),
+        Mistake(
+            "degrees_of_freedom",
+            4915,
+            "That is the right line, but that number is a count, which chapter 05 explains. You need a distance in mm Hg.",
+        ),
+        Mistake(
+            "f_statistic",
+            196.8,
+            "The F-statistic has no units. You need a distance in mm Hg.",
+        ),
     ],
     hints=[
         "What is the name for the gap between a person's pressure and their fitted value?",
@@ -219,9 +276,19 @@ chol_difference = Value(
             lambda: 50 * _fit("SBP ~ gender + age + chol").coef["chol"],
             "That slope is from the smaller model, `three`. These groups are alike in race and smoking too, so use `fit`.",
         ),
+        Mistake(
+            "slope_not_used",
+            50,
+            "That is the difference in cholesterol, in mg/dL. Which number in the summary turns it into mm Hg?",
+        ),
+        Mistake(
+            "rounded_slope_of_wrong_model",
+            50 * 0.039,
+            "You used a slope of 0.039, which is from the smaller model, `three`, or has been cut short. Take it from the summary of `fit`, with all its digits.",
+        ),
     ],
     hints=[
-        "In the formula above, what is d for these two groups?",
+        "In the equation above, what is d for these two groups?",
         "The slope is in the summary's row `chol`, under `Estimate`. You need nothing from any other row.",
     ],
     praise="The row has three stars, yet a sizeable gap in cholesterol goes with only 2 mm Hg. Stars do not measure size.",
@@ -305,7 +372,7 @@ two_estimates = Choice(
         "Match each of the two numbers to a panel of the figure.",
         "Former smokers are 11 years older on average, and each year goes with about 0.53 mm Hg. What gap would you expect from that alone?",
     ],
-    praise="Eleven years at 0.53 mm Hg a year is about 6 mm Hg, the distance between the two estimates. A coefficient has a meaning only together with the rest of its formula.",
+    praise="The first compares the groups as they come, and the second compares people of the same age. Eleven years at 0.53 mm Hg a year is about 6 mm Hg, the distance between the two estimates.",
 )
 
 press_release = Written(

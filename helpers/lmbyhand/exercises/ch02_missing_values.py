@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written
-from lmbyhand.checking.comparing import same
+from lmbyhand.checking.comparing import as_array, same
 from lmbyhand.reference import Fit, lm
 
 _ = np.nan
@@ -56,6 +56,14 @@ def _gaps(cells: np.ndarray) -> list[int]:
     return [sum(map(pd.isna, line)) for line in cells]
 
 
+def _same_labels(given: Any, expected: Any) -> bool:
+    """A label may be written as a number or in quotes."""
+    theirs, ours = (
+        {str(label).removesuffix(".0") for label in as_array(one).flat} for one in (given, expected)
+    )
+    return theirs == ours
+
+
 def _same_rows(given: Any, expected: Any) -> bool:
     """The rows are what matters, so other columns may be kept, and in any order."""
     are_tables = isinstance(given, pd.DataFrame) and isinstance(expected, pd.DataFrame)
@@ -67,6 +75,7 @@ def _same_rows(given: Any, expected: Any) -> bool:
 paper_complete_rows = Value(
     "paper_complete_rows",
     expected={0, 2, 5},
+    compare=_same_labels,
     mistakes=[
         Mistake(
             "looks_at_every_column",
@@ -85,11 +94,6 @@ paper_complete_rows = Value(
         ),
         Mistake("lists_the_dropped", {1, 3, 4}, "Those are the rows that the model must leave out."),
         Mistake("counts_from_one", {1, 3, 6}, "You counted the rows from 1. Use the labels in the table."),
-        Mistake(
-            "labels_in_quotes",
-            {"0", "2", "5"},
-            "Those are the right rows. Their labels are numbers, so leave off the quotes.",
-        ),
         Mistake("count_for_labels", {3}, "List the label of every usable row, and not how many there are."),
     ],
     hints=[
@@ -277,6 +281,16 @@ rows_dropped = Exercise(
             lambda table, columns: table[columns].isna().any(axis=1),
             "That marks the right rows. Now count them.",
         ),
+        Mistake(
+            "counts_by_row",
+            lambda table, columns: table[columns].isna().sum(axis=1),
+            "Those are the gaps in each row. Now count how many of those numbers are above zero.",
+        ),
+        Mistake(
+            "length_of_the_mask",
+            lambda table, columns: len(table),
+            "That is the number of rows in the whole table. `len` of a mask counts its False entries too, so add the mask up instead.",
+        ),
     ],
     hints=[
         "Keep only the named columns, then count the gaps in each row. `columns` is already a list, so it needs just one pair of square brackets.",
@@ -379,6 +393,16 @@ aligned_pairs = Exercise(
         Mistake(
             "mask_only", lambda x, y: ~np.isnan(x + y), "That is the right mask. Now use it on both arrays."
         ),
+        Mistake(
+            "returns_x_only",
+            lambda x, y: x[~np.isnan(x + y)],
+            "That is the right x, but y is missing. A function ends at its first `return`, so give both in one, with a comma between them.",
+        ),
+        Mistake(
+            "one_tilde_missing",
+            lambda x, y: np.array([x, y])[:, ~np.isnan(x) & np.isnan(y)],
+            "You kept the people who have an x and lack a y. A `~` applies only to what comes straight after it, so use brackets or a second one.",
+        ),
     ],
     hints=[
         "`~np.isnan(x)` is True for the people who have an x. Make one mask that is True for those who have an x and a y.",
@@ -439,6 +463,11 @@ share_complete = Value(
             "all_for_any",
             1 - 0.05**20,
             "You lose a row only if all 20 values are missing. One gap is enough.",
+        ),
+        Mistake(
+            "rounded_percentage",
+            36,
+            "That is a percentage. Give it as a fraction, between 0 and 1.",
         ),
     ],
     hints=[

@@ -90,6 +90,16 @@ clinic_coefficients = Value(
             [120, 6, 3],
             "C's mean is below A's, so its coefficient has to bring the fitted value down.",
         ),
+        Mistake(
+            "first_patients_for_means",
+            [118, 5, -3],
+            "You used only the first patient at each clinic. Start from each clinic's mean.",
+        ),
+        Mistake(
+            "intercept_of_zero",
+            [0, 126, 117],
+            "With an intercept of 0, a patient at A would get a fitted value of 0. What should they get?",
+        ),
     ],
     hints=[
         "Work out the three clinics' means. Then write out the equation for a patient at A, with their two dummies put in.",
@@ -148,6 +158,11 @@ dummies = Exercise(
             lambda values, levels: _indicators(values, levels).argmax(axis=1),
             "You numbered the levels 0, 1, 2 in one column. Each level but the first needs a column of its own.",
         ),
+        Mistake(
+            "no_level_matches",
+            lambda values, levels: np.zeros((len(values), len(levels) - 1)),
+            "The shape is right, but every entry is 0. Compare `values` with each level's word, and not with its position or with a name in quotes.",
+        ),
     ],
     hints=[
         "`values == levels[1]` is the first dummy. You need one like it for each level after the reference.",
@@ -189,8 +204,8 @@ build_design = Exercise(
         ),
     ],
     hints=[
-        "`np.ones(5)` is a vector of five ones. How many do you need, and how can you tell from `x`?",
-        "`np.column_stack` takes one list, in square brackets, and its entries may be vectors or matrices.",
+        "The intercept needs a whole column of ones, and a single 1 will not do. How many do you need, and how can `len` tell you?",
+        "Hand `np.column_stack` one list of three pieces, in square brackets. You need no loop.",
     ],
 )
 
@@ -334,6 +349,31 @@ trend_coefficients = Exercise(
             lambda means: [_RAMP @ means / 2**0.5, _VALLEY @ means / 6**0.5],
             "Those are L and Q. Put the intercept before them.",
         ),
+        Mistake(
+            "q_multiplied_by_the_root",
+            lambda means: [means.mean(), _RAMP @ means / 2**0.5, _VALLEY @ means * 6**0.5],
+            "For Q you have the right combination of the means, but you multiplied it by the square root. Which side of the equation was the root on?",
+        ),
+        Mistake(
+            "q_halved",
+            lambda means: [means.mean(), _RAMP @ means / 2**0.5, _VALLEY @ means / 24**0.5],
+            "Your Q is half of what it should be. If you halved the outer means, you halved their share of Q too.",
+        ),
+        Mistake(
+            "q_miscounted",
+            lambda means: [means.mean(), _RAMP @ means / 2**0.5, _VALLEY @ means * 6**0.5 / 4],
+            "For Q you have the right combination of the means. Count the Qs in it again: all three equations bring some, and the second is used twice.",
+        ),
+        Mistake(
+            "q_only",
+            lambda means: _VALLEY @ means / 6**0.5,
+            "That is the right Q. Return a list, with the intercept and L before it.",
+        ),
+        Mistake(
+            "missing_brackets",
+            lambda means: [[1, 1, 1 / 3] @ means, _RAMP @ means / 2**0.5, _VALLEY @ means / 6**0.5],
+            "L and Q are right. In the intercept only the last mean was divided by 3, so put brackets round the sum.",
+        ),
     ],
     hints=[
         "Adding the first and third equations cancels L, and leaves the intercept twice. How many of the second must you take away?",
@@ -400,6 +440,11 @@ smoking_given_bmi = Value(
             lambda: _fit().coef["smoke.L"] * 2**0.5,
             "That is the difference without BMI. `.update` leaves the old fit as it was, so take the estimate from the new fit that it returns.",
         ),
+        Mistake(
+            "other_covariates_lost",
+            lambda: _fit("SBP ~ smoke + BMI").coef["smoke.L"] * 2**0.5,
+            "That matches a model with only smoking and BMI. A dot on the right of the `~` keeps the other covariates.",
+        ),
     ],
     hints=[
         "`.update` can take a new formula and `contrasts=` at once, with a comma between them.",
@@ -433,6 +478,11 @@ change_reference = Exercise(
             "group_means",
             lambda beta: [beta[0], *(beta[0] + beta[1:])],
             "Those are the levels' means. Now measure them from the last.",
+        ),
+        Mistake(
+            "new_reference_kept",
+            lambda beta: [beta[0] + beta[-1], *(beta[1:] - beta[-1])],
+            "Your last coefficient is the new reference level's, which is always 0 and is left out. The old reference level needs one instead.",
         ),
     ],
     hints=[
