@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, fits_at_levels
 from lmbyhand.reference import Fit
@@ -107,6 +107,16 @@ paper_prediction = Value(
             1294.8,
             "You swapped the coordinates. Latitude is the one that counts degrees north.",
         ),
+        Mistake(
+            "latitude_added",
+            904.8,
+            "You added the term for latitude. Going north should lower the prediction.",
+        ),
+        Mistake(
+            "unrounded_estimates",
+            163.7,
+            "That comes from the summary's own estimates, and is the better prediction. For this one, use the rounded equation.",
+        ),
     ],
     hints=[
         "Put the two coordinates into the equation, in the form in which the table holds them.",
@@ -134,6 +144,11 @@ predict_places = Exercise(
             "one_for_intercept",
             lambda places, beta: 1 + places @ beta[1:],
             "You added 1 itself. The 1 is there to be multiplied by the intercept.",
+        ),
+        Mistake(
+            "last_coefficient_dropped",
+            lambda places, beta: places @ beta[:-1],
+            "You cut `beta` short to make the shapes agree. Every entry is needed, and it is the first that has no column in `places`.",
         ),
         Mistake(
             "one_covariate",
@@ -179,6 +194,22 @@ paper_line_variances = Value(
             np.sqrt([3, 9, 27]),
             "Those are the standard errors. The question asks for the variances.",
         ),
+        Mistake(
+            "variance_of_new_case",
+            [18, 24, 42],
+            "You added the variance of a new case's own error. The question is about the line alone.",
+        ),
+        Mistake(
+            "variance_for_sxx",
+            [3, 27, 99],
+            "You divided by the variance of x. Sxx is the sum of the squares, not divided by anything.",
+        ),
+        Mistake("sxx_over_n", [3, 33, 123], "You averaged the squares in Sxx. It is their sum."),
+        Mistake(
+            "sxx_not_centred",
+            3 + 15 * np.array([0, 4, 16]) / 55,
+            "In Sxx you squared the x values themselves. Square their distances from the mean.",
+        ),
     ],
     hints=[
         "First find the mean of the five x values, and then Sxx, the sum of their squared distances from it.",
@@ -223,6 +254,11 @@ fitted_se = Exercise(
             lambda x0, vcov: np.sqrt(x0 * vcov * x0),
             "`*` multiplies entry by entry and leaves a k × k table. Matrix products, written `@`, bring it down to one number.",
         ),
+        Mistake(
+            "entry_by_entry_then_summed",
+            lambda x0, vcov: np.sqrt(np.sum(x0 * vcov * x0)),
+            "`x0 * vcov * x0` multiplies each column by the same entry of x0 twice. Each covariance needs two different entries, which `@` takes care of.",
+        ),
     ],
     hints=[
         "Under the root there are two matrix products: a vector, times a matrix, times the vector again.",
@@ -259,6 +295,21 @@ interval_for_mean = Exercise(
             "no_quantile",
             lambda y0, se, df, level: _around(y0, se),
             "You went one standard error each way. How many does this level call for?",
+        ),
+        Mistake(
+            "cdf_for_ppf",
+            lambda y0, se, df, level: _around(y0, stdtr(df, (1 + level) / 2) * se),
+            "`cdf` turns a value into an area. You have the area and need the value, which is the job of `ppf`.",
+        ),
+        Mistake(
+            "root_of_se",
+            lambda y0, se, df, level: _around(y0, _t_star(df, level) * np.sqrt(se)),
+            "You took the square root of `se`. It is a standard error already.",
+        ),
+        Mistake(
+            "margin_only",
+            lambda y0, se, df, level: _t_star(df, level) * se,
+            "That is the margin. Go that far below `y0` and above it, and return both limits.",
         ),
     ],
     hints=[
@@ -352,12 +403,12 @@ outside_the_band = Choice(
         Mistake(
             "bands_confused",
             "b",
-            "One of the two bands should hold about 95% of the stations. Is it this one? Ask what each band is trying to catch.",
+            "Even around the right line, only one of the two bands should hold 95% of the stations. Ask what each band is trying to catch.",
         ),
         Mistake(
             "blames_normality",
             "c",
-            "With perfectly normal errors the picture would be much the same. Compare the band's half-width, about 4 days at the centre, with sigma, about 27.",
+            "These errors are not normal, but normal ones would leave even more stations outside. Compare the band's half-width, about 4 days at the centre, with sigma, about 27.",
         ),
         Mistake(
             "more_data_widens",
@@ -369,7 +420,7 @@ outside_the_band = Choice(
         "Which of the two formulas drew the shaded band? Does it include a station's own error?",
         "Imagine that we knew the true line exactly. How wide would the shaded band be, and how many stations would it hold?",
     ],
-    praise="Quoting the narrow band for a single case is the commonest way to promise too much from a model.",
+    praise="Quoting the narrow band for a single case is a common way to promise too much from a model.",
 )
 
 endless_stations = Choice(
@@ -396,7 +447,7 @@ endless_stations = Choice(
         "Of the two variances under the prediction interval's root, which depends on n?",
         "At the centre of the data, the standard error of the line is sigma over the square root of n.",
     ],
-    praise="More rows cannot get a prediction interval below about two sigmas each way. For that you need better covariates, such as height above the sea.",
+    praise="More rows cannot get a 95% prediction interval below about two sigmas each way. For that you need better covariates, such as height above the sea.",
 )
 
 beyond_the_data = Written(
@@ -450,6 +501,11 @@ average_miss_se = Exercise(
             "divides_sigma_by_q",
             lambda se, sigma, q: np.hypot(se, sigma / q),
             "Averaging q independent errors divides their variance by q, not their standard deviation.",
+        ),
+        Mistake(
+            "adds_standard_errors",
+            lambda se, sigma, q: se + sigma / np.sqrt(q),
+            "You added two standard errors. For independent parts it is the variances that add.",
         ),
     ],
     hints=[

@@ -93,6 +93,11 @@ paper_trade_off = Value(
             [0, 2.5, -45],
             "Check the last. The term in x1 is now far below zero, and the term in x2 has to make up for it.",
         ),
+        Mistake(
+            "total_slope_forgotten",
+            [0, 2.5, 47.5],
+            "Check the last. Your term in x2 only cancels the term in x1, and y still has to rise by 5 at each step.",
+        ),
     ],
     hints=[
         "Replace x2 by 2 × x1 in the equation. What is the total slope on x1?",
@@ -106,6 +111,7 @@ own_part = Exercise(
     cases=_columns,
     arguments=lambda case: (case.fit.model_matrix, case.j),
     expected=lambda case: case.on_others.residuals,
+    atol=1e-9,  # so that residuals which are only rounding error count as zero
     mistakes=[
         Mistake(
             "fitted_values",
@@ -136,6 +142,11 @@ own_part = Exercise(
             "returns_coefficients",
             lambda X, j: np.linalg.lstsq(np.delete(X, j, axis=1), X[:, j])[0],
             "Those are the coefficients of the regression. Go on to its fitted values, and then to its residuals.",
+        ),
+        Mistake(
+            "column_left_in",
+            lambda X, j: np.zeros(len(X)),
+            "Your residuals are all zero, give or take rounding. Column j is still among the covariates, so it predicts itself. `np.delete` returns a new matrix and leaves `X` as it was.",
         ),
     ],
     hints=[
@@ -180,6 +191,21 @@ line_from_own_part = Exercise(
             lambda u, y, sigma: (sigma / np.sqrt(u @ u), u @ y / (u @ u)),
             "Both numbers are right. Return the estimate first.",
         ),
+        Mistake(
+            "sigma_squared",
+            lambda u, y, sigma: (u @ y / (u @ u), sigma**2 / np.sqrt(u @ u)),
+            "The estimate is right. In the standard error, `sigma` is not squared.",
+        ),
+        Mistake(
+            "root_of_n",
+            lambda u, y, sigma: (u @ y / (u @ u), sigma / np.sqrt(len(u))),
+            "The estimate is right, but that is the standard error of a mean. A slope's depends on how spread out u is.",
+        ),
+        Mistake(
+            "estimate_only",
+            lambda u, y, sigma: u @ y / (u @ u),
+            "That is the estimate. Return its standard error too, after a comma.",
+        ),
     ],
     hints=[
         "Both formulas use the sum of the squares of u. Work that out first, and give it a name.",
@@ -212,6 +238,17 @@ paper_inflation = Value(
             [0.28**2, 0.28],
             "The first is the share of the column that is left. The less is left, the larger the variance.",
         ),
+        Mistake(
+            "rounded_too_soon",
+            [12.5, 12.5**0.5],
+            "The method is right, but you rounded R² to 0.92. So near to 1, its last digits matter: keep them all.",
+        ),
+        Mistake(
+            "square_outside_brackets",
+            [625, 25],
+            "You squared 1 - 0.96. Square the correlation first, and then take it from 1.",
+        ),
+        Mistake("order_swapped", [1 / 0.28, 1 / 0.28**2], "Both numbers are right. Give the VIF first."),
     ],
     hints=[
         "Square the correlation. What share of the column's variation does that leave?",
@@ -231,7 +268,7 @@ variance_inflation = Exercise(
         Mistake(
             "share_left",
             lambda X, j: 1 - _r2(X, j),
-            "That is the share of the column that is left, which is at most 1. A VIF is at least 1.",
+            "That is the share of the column that is left, which is at most 1. A VIF is at least 1. If you wrote `1 / 1 - r2`, put brackets round the divisor.",
         ),
         Mistake(
             "one_over_r2",
@@ -251,7 +288,7 @@ variance_inflation = Exercise(
         Mistake(
             "not_centred",
             lambda X, j: np.sum(X[:, j] ** 2) / np.sum(_left(X, j) ** 2),
-            "Your total sum of squares is about zero. Measure the column from its mean.",
+            "In the total sum of squares, you squared the column's values themselves. Square their distances from the column's mean.",
         ),
         Mistake(
             "no_intercept",
@@ -267,6 +304,31 @@ variance_inflation = Exercise(
             "r2_on_top",
             lambda X, j: _r2(X, j) / (1 - _r2(X, j)),
             "Your answer is too small by exactly 1. What should the VIF be when R² is zero?",
+        ),
+        Mistake(
+            "variance_against_sum",
+            lambda X, j: 1 / (1 - _r2(X, j)) / len(X),
+            "You compared a variance, which is a mean of squares, with a sum of squares. Use sums for both.",
+        ),
+        Mistake(
+            "divisors_differ",
+            lambda X, j: 1 / (1 - _r2(X, j)) * len(X) / (len(X) - 1),
+            "One of your variances divides by n and the other by n - 1. Use plain sums of squares for both.",
+        ),
+        Mistake(
+            "mean_of_whole_matrix",
+            lambda X, j: np.sum((X[:, j] - X.mean()) ** 2) / np.sum(_left(X, j) ** 2),
+            "You took off the mean of the whole of X. Take off the mean of column j alone.",
+        ),
+        Mistake(
+            "adjusted_r2",
+            lambda X, j: 1 / (1 - _r2(X, j)) * (len(X) - X.shape[1] + 1) / (len(X) - 1),
+            "You used the adjusted R². The VIF takes the plain one.",
+        ),
+        Mistake(
+            "diagonal_of_inverse",
+            lambda X, j: 1 / np.sum(_left(X, j) ** 2),
+            "That is the coefficient's variance over sigma squared. Compare it with what it would be with no collinearity.",
         ),
     ],
     hints=[
@@ -326,7 +388,7 @@ least_certain = Choice(
         "Mark each man on the plot of waist against BMI. How many neighbours has he?",
         "A plank laid along a narrow wall is steady above the wall. Where does it wobble?",
     ],
-    praise="Along the strip, the errors of the two estimates cancel. Off it they add, and you are extrapolating although each value is within its range.",
+    praise="Along the strip, the errors of the two estimates cancel. Off it they add, and the interval is nearly three times as wide. You are extrapolating, although each value is within its range.",
 )
 
 waist_verdict = Written(
@@ -353,6 +415,11 @@ all_inflations = Exercise(
             lambda X: np.ones(X.shape[1] - 1),
             "That is the diagonal of the correlation matrix itself. Invert the whole matrix first: `1 / A` does not do that.",
         ),
+        Mistake(
+            "ones_left_in",
+            lambda X: np.full(X.shape[1], np.nan),
+            "The column of ones has no spread, so its correlations are nan. Leave it out.",
+        ),
     ],
     hints=[
         "`X[:, 1:]` leaves out the ones. Your correlation matrix should be (k - 1) × (k - 1): print its shape.",
@@ -375,6 +442,21 @@ square_inflation = Value(
             "correlation_for_vif",
             [1, 0],
             "Those are the correlations, or their squares. Turn each into a VIF.",
+        ),
+        Mistake(
+            "uncorrelated_as_zero",
+            [1 + 90**2 * 60 / 308, 0],
+            "The first is right. The second is the correlation: what VIF does a correlation of zero give?",
+        ),
+        Mistake(
+            "correlation_not_squared",
+            [1 / (1 - (1 + 308 / (90**2 * 60)) ** -0.5), 1],
+            "You put the correlation itself into the formula, which asks for its square.",
+        ),
+        Mistake(
+            "last_value_missing",
+            [1 + 89**2 * 42 / 168, 1],
+            "Your x stops at 48. `np.arange` leaves out its end point.",
         ),
     ],
     hints=[

@@ -59,6 +59,10 @@ def _survey(without: str = "") -> Fit:
     return lm("SBP ~ " + " + ".join(term for term in _COURSE_TERMS if term != without), load("nhanes"))
 
 
+def _race_table() -> pd.DataFrame:
+    return anova(_survey("race"), _survey())
+
+
 def _fall(term: str) -> float:
     """The fall in RSS when the term joins the others, in units of the full model's variance."""
     return (_survey(term).rss - _survey().rss) / _survey().sigma ** 2
@@ -97,6 +101,19 @@ paper_womens_line = Value(
             "crossing_sign",
             [92.1, 0.67, -55],
             "The line is right. Check the sign of the age: the women's line starts lower and climbs faster.",
+        ),
+        Mistake(
+            "shared_slope",
+            [92.1, 0.37, 55],
+            "0.37 is the men's slope. With d = 1, the product is a second term in x.",
+        ),
+        Mistake(
+            "intercept_sign", [125.1, 0.67, 55], "Check the intercept. The coefficient of d is negative."
+        ),
+        Mistake(
+            "gap_over_whole_slope",
+            [92.1, 0.67, 16.5 / 0.67],
+            "The line is right. But the men's line climbs too, so each year the gap closes only by the difference in slopes.",
         ),
     ],
     hints=[
@@ -138,6 +155,11 @@ interaction_matrix = Exercise(
             "product_summed",
             lambda d, x: np.column_stack([x**0, d, x, x**0 * (d @ x)]),
             "`@` adds the products up into one number. Here each row needs its own, which is what `*` gives.",
+        ),
+        Mistake(
+            "ones_last",
+            lambda d, x: np.column_stack([d, x, d * x, x**0]),
+            "The columns are right, but the summary has the intercept first.",
         ),
     ],
     hints=[
@@ -210,6 +232,16 @@ quadratic_slope = Exercise(
             lambda beta, x: beta[0] + beta[1] + 2 * beta[2] * x,
             "The intercept lifts the whole curve, and does not tilt it.",
         ),
+        Mistake(
+            "coefficient_of_square_dropped",
+            lambda beta, x: beta[1] + 2 * x,
+            "2x is how fast the square grows. In the curve, the square has a coefficient.",
+        ),
+        Mistake(
+            "x_kept_in_linear_term",
+            lambda beta, x: beta[1] * x + 2 * beta[2] * x,
+            "The term `beta[1] * x` is a straight line. Its slope is the same at every x.",
+        ),
     ],
     hints=[
         "Divide each term of the change by s. One term still has an s in it afterwards.",
@@ -243,6 +275,17 @@ paper_nested_f = Value(
             0.4,
             "Divide each sum of squares by its degrees of freedom before you compare them.",
         ),
+        Mistake("ratio_of_rss", 1.4, "That is the ratio of the two RSS. Start from the fall in RSS instead."),
+        Mistake(
+            "not_divided_by_df",
+            0.2,
+            "You divided by the big model's RSS itself. Turn it into an estimate of the variance first.",
+        ),
+        Mistake(
+            "k_for_df",
+            1,
+            "You divided the big model's RSS by its number of coefficients. Use its residual degrees of freedom.",
+        ),
     ],
     hints=[
         "Write down four things first: the fall in RSS, m, the big model's RSS, and its n - k.",
@@ -254,10 +297,11 @@ paper_nested_f = Value(
 nested_f = Exercise(
     "nested_f",
     cases=nested_fits,
+    # With NumPy's numbers, dividing by m - 1 = 0 gives inf and not an error, so that slip can be named.
     arguments=lambda pair: (
-        pair.small.rss,
-        pair.big.rss,
-        pair.big.rank - pair.small.rank,
+        np.float64(pair.small.rss),
+        np.float64(pair.big.rss),
+        np.int64(pair.big.rank - pair.small.rank),
         pair.big.df_residual,
     ),
     expected=lambda pair: anova(*pair)["F"].iloc[1],
@@ -329,7 +373,7 @@ nested_f = Exercise(
         ),
         Mistake(
             "m_minus_one",
-            lambda small, big, m, df: np.divide(small - big, m - 1) / (big / df),
+            lambda small, big, m, df: (small - big) / (m - 1) / (big / df),
             "You divided the fall by m - 1. The overall F has k - 1 because that is its number of extra coefficients; here that number is m.",
         ),
         Mistake(
@@ -427,6 +471,11 @@ nested_f = Exercise(
             lambda small, big, m, df: fdtrc(m, df, (small - big) / m / (big / df)),
             "That is the p-value, which is the next exercise. Return the statistic itself.",
         ),
+        Mistake(
+            "floor_division",
+            lambda small, big, m, df: (small - big) // m / (big / df),
+            "`//` divides and then throws away the decimals. Write `/`.",
+        ),
     ],
     hints=[
         "Work out the top and the bottom on separate lines, then divide. That saves you from misplaced brackets.",
@@ -479,6 +528,16 @@ nested_p = Exercise(
             lambda f, m, df: chdtrc(m, m * f),
             "The chi-squared distribution treats the variance as known. It was estimated, so use the F distribution.",
         ),
+        Mistake(
+            "m_minus_one",
+            lambda f, m, df: fdtrc(m - 1, df, f),
+            "The first degrees of freedom are m itself. The intercept is in both models, so there is nothing to take off.",
+        ),
+        Mistake(
+            "m_taken_off_df",
+            lambda f, m, df: fdtrc(m, df - m, f),
+            "You took m off `df_big`, which already allows for every coefficient of the big model.",
+        ),
     ],
     hints=[
         "`cdf` gives the area to the left of a value, and `sf` the area to the right.",
@@ -488,7 +547,7 @@ nested_p = Exercise(
 
 race_f = Value(
     "race_f",
-    expected=lambda: anova(_survey("race"), _survey())["F"].iloc[1],
+    expected=lambda: _race_table()["F"].iloc[1],
     atol=0.006,
     mistakes=[
         Mistake(
@@ -511,12 +570,32 @@ race_f = Value(
             lambda: _fall("race") / 4 * (_survey().sigma / _survey("race").sigma) ** 2,
             "You estimated the variance from the small model. Use the big one.",
         ),
+        Mistake(
+            "later_terms_dropped",
+            lambda: (lm("SBP ~ gender + age", load("nhanes")).rss - _survey().rss) / 4 / _survey().sigma ** 2,
+            "Your small model lacks smoking and cholesterol too. Leave out race and nothing else.",
+        ),
+        Mistake(
+            "race_alone",
+            lambda: anova(lm("SBP ~ race", load("nhanes")))["F value"]["race"],
+            "That tests race with no other covariate in either model. Compare `fit` with the model that lacks only race.",
+        ),
+        Mistake(
+            "whole_table",
+            _race_table,
+            "That is the whole table, for the right two models. Give just the one number F.",
+        ),
+        Mistake(
+            "whole_column",
+            lambda: _race_table()["F"],
+            "That is the table's whole F column, whose first entry is empty. Give just the number.",
+        ),
     ],
     hints=[
         "The small model's formula is that of `fit`, with race left out.",
         "m is the difference between the two models' residual degrees of freedom.",
     ],
-    praise="On 4 and 4,915 degrees of freedom, that is far beyond chance: the five groups do not all share one mean, given the other covariates.",
+    praise="On 4 and 4,915 degrees of freedom, the p-value is tiny: strong evidence that mean pressure differs between the groups, among people alike in the other covariates. The test does not say why.",
 )
 
 chol_f = Value(
@@ -544,6 +623,14 @@ chol_f = Value(
             lambda: _chol_t(lm(_survey().formula, load("nhanes").dropna())) ** 2,
             "A bare `dropna()` also drops people who lack only a column that neither model uses. Keep every row that `fit` used.",
         ),
+        Mistake(
+            "small_model_short_of_rows",
+            lambda: (
+                (lm(_survey("chol").formula, load("nhanes").dropna()).rss - _survey().rss)
+                / _survey().sigma ** 2
+            ),
+            "Your F is negative because the small model now has fewer rows than `fit`. A bare `dropna()` also drops people who lack only a column that neither model uses.",
+        ),
     ],
     hints=[
         "Give `lm` the small formula, and `fit.model_frame` in place of `nhanes`.",
@@ -567,7 +654,7 @@ nested_pair = Choice(
         Mistake(
             "fewer_columns_is_nested",
             "a",
-            "Having fewer columns is not enough. Can any choice of coefficients for b and c give a slope on a?",
+            "Having fewer columns is not enough. Can any choice of coefficients for z and w give a slope on x?",
         ),
         Mistake(
             "different_responses",
@@ -584,7 +671,7 @@ nested_pair = Choice(
         "Write out each model's equation, with its coefficients.",
         "A special case need not set a coefficient to zero. It may tie two of them together.",
     ],
-    praise="The small model says that a and b have equal slopes. So the nested F can test that too, with m = 1.",
+    praise="The small model says that x and z have equal slopes. So the nested F can test that too, with m = 1.",
 )
 
 gender_gap_se = Exercise(
@@ -607,6 +694,16 @@ gender_gap_se = Exercise(
             "returns_variance",
             lambda V, x: V[1, 1] + 2 * x * V[1, 3] + x**2 * V[3, 3],
             "That is the variance of the gap. One step is left.",
+        ),
+        Mistake(
+            "adds_standard_errors",
+            lambda V, x: np.sqrt(V[1, 1]) + x * np.sqrt(V[3, 3]),
+            "You added standard errors. Work with variances and the covariance, and take one square root at the end.",
+        ),
+        Mistake(
+            "womens_line_for_gap",
+            lambda V, x: np.sqrt(np.array([1, 1, x, x]) @ V @ np.array([1, 1, x, x])),
+            "That is the standard error of the women's line. The gap uses only two of the four estimates.",
         ),
     ],
     hints=[

@@ -1,6 +1,7 @@
 """Chapter 12: leverage and influence."""
 
 import numpy as np
+import pandas as pd
 from numpy.linalg import inv, lstsq, pinv, qr
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, small_fits
@@ -39,8 +40,8 @@ def _rss_without(e: Vector, h: Vector) -> Vector:
     return e @ e - e**2 / (1 - h)
 
 
-def _label(position: int) -> str:
-    return str(load("stations").query("not repeated").index[position])
+def _stations() -> pd.DataFrame:
+    return load("stations").query("not repeated")
 
 
 paper_leverage = Value(
@@ -73,6 +74,22 @@ paper_leverage = Value(
             0.2 + np.array([9, 4, 1, 0, 36]) / 12.5,
             "You divided by the variance of x. Sxx is the sum of the squares, not divided by anything.",
         ),
+        Mistake(
+            "sxx_not_centred",
+            0.2 + np.array([9, 4, 1, 0, 36]) / 130,
+            "In Sxx you squared the x values themselves. Square their distances from the mean.",
+        ),
+        Mistake(
+            "sxx_over_n",
+            0.2 + np.array([9, 4, 1, 0, 36]) / 10,
+            "You averaged the squares in Sxx. It is their sum.",
+        ),
+        Mistake("total_only", 2, "That is their total. Give the five leverages themselves, in a list."),
+        Mistake(
+            "total_included",
+            [0.38, 0.28, 0.22, 0.20, 0.92, 2],
+            "The leverages are right, and so is their total. Leave the total out of the list.",
+        ),
     ],
     hints=[
         "Find the mean of x, and then each point's squared distance from it.",
@@ -99,12 +116,12 @@ leverage = Exercise(
         Mistake(
             "no_inverse",
             lambda X: np.diag(X @ (X.T @ X) @ X.T),
-            "You used X'X itself in the middle. It has to be inverted.",
+            "You used `X.T @ X` itself in the middle. It has to be inverted.",
         ),
         Mistake(
             "no_middle",
             lambda X: np.sum(X**2, axis=1),
-            "That is the diagonal of XX', each row's squared length. The inverse of X'X belongs in the middle.",
+            "That is the diagonal of `X @ X.T`, each row's squared length. The inverse of `X.T @ X` belongs in the middle.",
         ),
         Mistake(
             "reciprocal_for_inverse",
@@ -114,17 +131,17 @@ leverage = Exercise(
         Mistake(
             "only_diagonal_of_inverse",
             lambda X: X**2 @ np.diag(inv(X.T @ X)),
-            "You used only the diagonal of the inverse of X'X. Multiply by the whole of it, and take the diagonal last.",
+            "You used only the diagonal of the inverse of `X.T @ X`. Multiply by the whole of it, and take the diagonal last.",
         ),
         Mistake(
             "columns_taken_singly",
             lambda X: X**2 @ (1 / np.sum(X**2, axis=0)),
-            "You scaled each column by its own sum of squares. The columns overlap, so you need the inverse of the whole of X'X.",
+            "You scaled each column by its own sum of squares. The columns overlap, so you need the inverse of the whole of `X.T @ X`.",
         ),
         Mistake(
             "diagonal_of_inverse",
             lambda X: np.diag(inv(X.T @ X)),
-            "That is the diagonal of the inverse of X'X, with one entry for each coefficient. Leverage has one for each row: X goes on both sides.",
+            "That is the diagonal of the inverse of `X.T @ X`, with one entry for each coefficient. Leverage has one for each row: X goes on both sides.",
         ),
         Mistake(
             "last_factor_missing",
@@ -134,12 +151,12 @@ leverage = Exercise(
         Mistake(
             "wrong_order",
             lambda X: np.ones(X.shape[1]),
-            "You have k ones: X'X has met its own inverse, or you summed down the columns. H is n × n, and you need one number for each row.",
+            "You have k ones: `X.T @ X` has met its own inverse, or you summed down the columns. H is n × n, and you need one number for each row.",
         ),
         Mistake(
             "sums_rows_of_hat",
             lambda X: np.ones(len(X)),
-            "Every value is 1, as it is if you add up each row of H, or of a square Q squared. You need just one entry from each row of H.",
+            "Every value is 1, as it is if you add up each row of H. You need just one entry from each row of H.",
         ),
         Mistake(
             "one_minus_leverage",
@@ -214,7 +231,7 @@ leverage = Exercise(
         Mistake(
             "diagonal_of_cross_product",
             lambda X: np.sum(X**2, axis=0),
-            "That is the diagonal of X'X, with one entry for each column. Leverage is the diagonal of the n × n hat matrix.",
+            "That is the diagonal of `X.T @ X`, with one entry for each column. Leverage is the diagonal of the n × n hat matrix.",
         ),
         Mistake(
             "coefficient_weights",
@@ -234,7 +251,7 @@ leverage = Exercise(
         Mistake(
             "divides_by_a_number",
             lambda X: np.sum(X**2, axis=1) / np.sum(X**2),
-            "You divided by one overall sum of squares. X'X is a matrix, so multiply by its inverse instead.",
+            "You divided by one overall sum of squares. `X.T @ X` is a matrix, so multiply by its inverse instead.",
         ),
         Mistake(
             "largest_only", lambda X: _h(X).max(), "That is the largest leverage. Return one for each row."
@@ -248,6 +265,26 @@ leverage = Exercise(
             "scaled_to_sum_to_one",
             lambda X: _h(X) / X.shape[1],
             "You scaled the leverages to add up to 1. Left alone, they add up to k.",
+        ),
+        Mistake(
+            "first_row_only",
+            lambda X: _h(X)[0],
+            "That is the leverage of the first row alone. If you used a loop, is `return` inside it?",
+        ),
+        Mistake(
+            "last_row_only",
+            lambda X: _h(X)[-1],
+            "That is the leverage of the last row alone. If you used a loop, keep each row's value as you go.",
+        ),
+        Mistake(
+            "loops_over_columns",
+            lambda X: _h(X)[: X.shape[1]],
+            "Those are right, but they are only the first k. Go through all n rows: `X.shape` gives the rows first, then the columns.",
+        ),
+        Mistake(
+            "counts_from_one",
+            lambda X: _h(X)[1:],
+            "Those are right, but the first row is missing. Python counts rows from 0.",
         ),
     ],
     hints=[
@@ -278,7 +315,7 @@ leverage_and_response = Choice(
     ],
     hints=[
         "Look at the arguments of your function `leverage`.",
-        "The correction changes one entry of y. Does it change H?",
+        "We changed one entry of y. Does it change H?",
     ],
     praise="Leverage depends on the covariates alone. You can know it before a single response is measured.",
 )
@@ -327,6 +364,11 @@ standardised_residuals = Exercise(
             "no_sigma",
             lambda e, h, s2: e / np.sqrt(1 - h),
             "You allowed for leverage, but the result is still in the units of y. Use `sigma2` too.",
+        ),
+        Mistake(
+            "no_brackets_round_one_minus_h",
+            lambda e, h, s2: e / np.sqrt(s2 - h),
+            "Python reads `sigma2 * 1 - h` as sigma2 minus h. Put brackets round 1 - h.",
         ),
     ],
     hints=[
@@ -397,6 +439,16 @@ cooks_by_refitting = Exercise(
             "counts_from_one",
             lambda X, y, i: np.sum(_moves(X, y, i - 1) ** 2) / _yardstick(X, y),
             "You left out the row before. `i` already counts from 0.",
+        ),
+        Mistake(
+            "compares_with_y",
+            lambda X, y, i: (np.sum(_moves(X, y, i) ** 2) + lstsq(X, y)[1][0]) / _yardstick(X, y),
+            "You compared the new fitted values with y. Compare them with the fitted values of the full fit.",
+        ),
+        Mistake(
+            "compares_coefficients",
+            lambda X, y, i: np.sum(lstsq(X, _moves(X, y, i))[0] ** 2) / _yardstick(X, y),
+            "You added up the squared changes in the coefficients, which have different units. Use the changes in the fitted values.",
         ),
     ],
     hints=[
@@ -620,6 +672,26 @@ cooks_distance = Exercise(
             lambda e, h, s2, k: np.max(_pull(e, h)) / (k * s2),
             "That is the largest distance. Return one for each row.",
         ),
+        Mistake(
+            "raw_for_standardised",
+            lambda e, h, s2, k: e**2 / k * h / (1 - h),
+            "That form is for standardised residuals, and `e` holds the raw ones. Use the form that has `sigma2` in it.",
+        ),
+        Mistake(
+            "square_of_h_subtracted",
+            lambda e, h, s2, k: e**2 / (k * s2) * (h - h**2),
+            "Python read your second fraction, `h / 1 - h**2`, as h minus h². Put brackets round 1 - h, and square that.",
+        ),
+        Mistake(
+            "doubled_for_both_squares",
+            lambda e, h, s2, k: e * 2 / (k * s2) * h / (1 - h) * 2,
+            "You wrote `* 2`, which doubles. A square is `** 2`, in both places.",
+        ),
+        Mistake(
+            "every_pair",
+            lambda e, h, s2, k: np.outer(e**2, h / (1 - h) ** 2) / (k * s2),
+            "You made `e` a column, so each residual met every row's leverage. Keep both arrays flat.",
+        ),
     ],
     hints=[
         "Work out the two fractions on separate lines, then multiply them. Each is an array of n numbers.",
@@ -687,6 +759,11 @@ cooks_cutoff = Exercise(
             lambda n, k: 8 / n - 2 * k,
             "Python divides before it subtracts. Put brackets round the divisor.",
         ),
+        Mistake(
+            "average_of_one_over_n",
+            lambda n, k: 8 / (k * (n - 2)),
+            "You took the average leverage to be 1 / n. What do the leverages add up to?",
+        ),
     ],
     hints=[
         "The leverages add up to k, over n rows. What is twice their average?",
@@ -701,12 +778,12 @@ row_112 = Value(
     mistakes=[
         Mistake(
             "counts_from_zero",
-            lambda: _label(112),
+            lambda: _stations().index[112],
             "That station is at position 112, which makes it the 113th row. R's first row is row 1.",
         ),
         Mistake(
             "shifted_the_wrong_way",
-            lambda: _label(113),
+            lambda: _stations().index[113],
             "You shifted by one in the wrong direction. Which position does R's row 1 have?",
         ),
         Mistake(
@@ -716,6 +793,16 @@ row_112 = Value(
         ),
         Mistake(
             "town_without_state", "San Francisco", "That is the town. Give the whole label, with its state."
+        ),
+        Mistake(
+            "whole_row",
+            lambda: _stations().iloc[111],
+            "That is the right row, with all its values. Give just its label, from `stations.index`.",
+        ),
+        Mistake(
+            "repeats_counted",
+            lambda: load("stations").index[111],
+            "You counted in the full table, with its repeats. Use the 182 rows of `stations`.",
         ),
     ],
     hints=[
@@ -754,6 +841,11 @@ leave_one_out_error = Exercise(
             lambda e, h: np.sum((e / (1 - h)) ** 2),
             "That is the sum, which is known as PRESS. Return the mean.",
         ),
+        Mistake(
+            "squares_the_mean",
+            lambda e, h: np.mean(e / (1 - h)) ** 2,
+            "You averaged the misses and then squared. Square each first, or ups and downs will cancel.",
+        ),
     ],
     hints=[
         "The miss is the distance from y to the line through the other rows.",
@@ -781,6 +873,11 @@ studentised_residuals = Exercise(
             "ignores_leverage",
             lambda e, h, k: e / np.sqrt(_rss_without(e, h) / (len(e) - k - 1)),
             "Your variances are right, but a residual's standard deviation still has 1 - h in it.",
+        ),
+        Mistake(
+            "only_own_square_removed",
+            lambda e, h, k: e / np.sqrt((e @ e - e**2) / (len(e) - k - 1) * (1 - h)),
+            "You took only the row's squared residual off the RSS. Without the row the line moves too, so the RSS falls by more.",
         ),
     ],
     hints=[
