@@ -19,6 +19,8 @@ _MARK = b"lmbyhand work, format 1"
 
 def save_work() -> None:
     """Pack this folder's notebooks, your own files and your progress into one zip, to download."""
+    if store.is_grading():
+        return
     files = list(_work())
     _refuse_if_huge(sum(path.stat().st_size for path in files), "This folder")
     packed = io.BytesIO()
@@ -40,6 +42,8 @@ def save_work() -> None:
 
 def resume_work(path: str | Path = "my-work.zip") -> None:
     """Unpack a zip from save_work() into a new folder. Nothing is written over."""
+    if store.is_grading():
+        return
     path = Path(path)
     if not path.is_file():
         nearest = did_you_mean(path.name, [one.name for one in Path().glob("*.zip")])

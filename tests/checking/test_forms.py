@@ -3,6 +3,7 @@
 import sys
 import warnings
 from functools import partial
+from numbers import Number
 
 import numpy as np
 import pandas as pd
@@ -58,9 +59,7 @@ def test_an_answer_that_is_out_by_one_part_in_ten_thousand_fails(id):
 def test_arguments_arrive_as_arrays_and_numbers(id):
     exercise = exercises.find(id)
     assert isinstance(exercise, Function)
-    assert all(
-        isinstance(one, np.ndarray | int | float) for trial in exercise.trials for one in trial.arguments
-    )
+    assert all(isinstance(one, np.ndarray | Number) for trial in exercise.trials for one in trial.arguments)
 
 
 def test_prints_and_warnings_are_kept_from_the_output(capsys):

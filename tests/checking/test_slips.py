@@ -61,7 +61,7 @@ def forgets_to_return(e):
         ("mse", lambda e: (e @ e / len(e), len(e)), "extra_values"),
         ("mse", lambda e: e[len(e)], "index_out_of_range"),
         ("mse", lambda e, k: 0, "wrong_arguments"),
-        ("mse", lambda e: e @ e / length(e), "r_for_python"),  # noqa: F821
+        ("mse", lambda e: e @ e / length(e), "not_pythons_name"),  # noqa: F821
         ("mse", lambda e: e.cdf(1), "distribution_hidden"),
         ("mse", lambda e: stats.t.cdf(e), "distribution_incomplete"),
         ("mse", lambda e: np.column_stack(e, e), "pieces_not_in_a_list"),
@@ -69,6 +69,12 @@ def forgets_to_return(e):
         ("fitted", lambda X, b: np.linalg.inv(0 * X.T @ X), "singular_matrix"),
         ("mse", lambda e: e.sum.mean(), "not_called"),
         ("mse", lambda e: pd.Series(e)[-1], "unknown_label"),
+        ("mse", lambda e: e - e.mean, "not_called"),
+        ("mse", lambda e: -1 < e < 1, "array_for_truth_value"),
+        ("mse", lambda e: e > -1.5 & e < 1.5, "comparison_without_brackets"),
+        ("mse", lambda e: np.column_stack([1, e]), "pieces_differ_in_size"),
+        ("mse", lambda e: np.isnan(e.astype(str)), "isnan_on_text"),
+        ("mse", lambda e: pd.Series(e) >= "low", "text_for_number"),
         ("mse", 292.1, "not_a_function"),
         ("fitted", lambda X, b: X * b, "not_summed"),
         ("fitted", lambda X, b: X.T * b, "shapes_do_not_broadcast"),

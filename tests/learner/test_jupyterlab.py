@@ -33,6 +33,11 @@ def test_wrong_answer_then_hint_then_right_answer_lights_the_board():
         sigma = run(page, "show_progress").locator("span", has_text="17.09")
         expect(sigma).to_have_css("font-weight", "700")
 
+        page.evaluate("async () => { await window.jupyterapp.commands.execute('terminal:create-new') }")
+        page.locator(".xterm-screen").click()
+        page.keyboard.type("lmbyhand check --help > /dev/null && mkdir found_the_command\n")
+        expect(page.locator(".jp-DirListing-item", has_text="found_the_command")).to_be_visible()
+
 
 def test_after_binders_build_step_jupyterlab_opens_on_chapter_00():
     shutil.copytree(shipped("notebooks"), "notebooks")

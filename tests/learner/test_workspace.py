@@ -104,3 +104,10 @@ def test_a_missing_cut_or_huge_zip_is_refused_with_its_cause(monkeypatch):
     monkeypatch.setattr(takeaway, "SIZE_LIMIT", 100)
     with pytest.raises(InputError, match="the limit is"):
         resume_work()
+
+
+def test_a_leftover_cell_packs_and_unpacks_nothing_while_grading(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    save_work()
+    resume_work()
+    assert list(Path().iterdir()) == []

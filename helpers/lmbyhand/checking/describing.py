@@ -16,7 +16,8 @@ def shape_in_words(value: Any) -> str:
         return "one number" if is_numeric(array) else f"an object of type {type(value).__name__}"
     if array.ndim == 1:
         return f"{array.size} {'numbers' if is_numeric(array) else 'items'}"
-    return f"a {' × '.join(map(str, array.shape))} {'array' if is_numeric(array) else 'table'}"
+    kind = "a table" if hasattr(value, "columns") or not is_numeric(array) else "an array"
+    return f"{kind} of shape {' × '.join(map(str, array.shape))}"
 
 
 def glimpse(value: Any) -> str:

@@ -39,7 +39,7 @@ def notebook_data_read(function: Any) -> list[str]:
     """Names of numbers, arrays and tables that the function takes from outside itself."""
     notebook = getattr(function, "__globals__", {})
     names = {step.argval for step in _instructions(function) if step.opname == "LOAD_GLOBAL"}
-    data = Number | np.ndarray | pd.Series | pd.DataFrame
+    data = Number | list | np.ndarray | pd.Series | pd.DataFrame
     return sorted(
         name for name in names if isinstance(notebook.get(name), data) or _is_fit(notebook.get(name))
     )

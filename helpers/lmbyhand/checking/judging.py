@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import indent, shorten
 from typing import Any
 
-from lmbyhand.checking import inspecting, slips
+from lmbyhand.checking import exceptions, inspecting, slips
 from lmbyhand.checking.describing import trial_in_words
 from lmbyhand.checking.exercise import AnyExercise, Choice, Function, Mistake, Value, evaluated
 from lmbyhand.checking.outcome import Outcome
@@ -69,9 +69,7 @@ def _judge_value(exercise: Value, answer: Any) -> Outcome:
         return _wrong(exercise, Slip("no_value", message))
     known = (mistake for mistake in exercise.mistakes if exercise.agree(answer, evaluated(mistake.answer)))
     cause = next(known, None) or slips.in_numbers([answer], [right]) or slips.in_form(answer, right)
-    unknown = (
-        "That is not the answer, nor a mistake that I know. Print each step, and see if it is what you meant."
-    )
+    unknown = "That is not the answer, nor a mistake that I know. Go through your working a step at a time."
     return _wrong(exercise, cause, before="" if cause else unknown)
 
 
@@ -122,7 +120,11 @@ def _returned_nothing(latest: Call) -> Slip:
             "print_for_return",
             "Your function prints, but returns nothing. `print` only shows a value; `return` hands it back.",
         )
-    return Slip("no_return", "Your function returns nothing. Its last line should begin with `return`.")
+    return Slip(
+        "no_return",
+        "Your function returns nothing. It needs a `return`, with the answer after it. "
+        "(A method called with `inplace=True` gives nothing back.)",
+    )
 
 
 def _stopped(exercise: Function, function: Any, error: BaseException) -> Outcome:
@@ -133,7 +135,7 @@ def _stopped(exercise: Function, function: Any, error: BaseException) -> Outcome
         else "Your function stopped."
     )
     what = f"{type(error).__name__}: {shorten(str(error), 300)}"
-    return _wrong(exercise, slips.in_code(function) or slips.in_error(error), before=f"{where}\n\n{what}")
+    return _wrong(exercise, slips.in_code(function) or exceptions.explain(error), before=f"{where}\n\n{what}")
 
 
 def _diagnosis(exercise: Function, function: Any, calls: list[Call]) -> Outcome:

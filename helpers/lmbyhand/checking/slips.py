@@ -1,6 +1,5 @@
-"""Slips that any exercise can have, diagnosed once for all of them."""
+"""Slips that any exercise can have, diagnosed once for all of them from the answer and its code."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -16,90 +15,9 @@ class Slip(NamedTuple):
     message: str
 
 
-_CARET = Slip(
+CARET = Slip(
     "caret_for_power", "In Python `^` is not a power: it works on the bits of whole numbers. Write `**`."
 )
-
-_ERRORS = {
-    r"bitwise_xor|for \^": _CARET,
-    r"could not be broadcast": Slip(
-        "shapes_do_not_broadcast",
-        "`*`, `/`, `+` and `-` work entry by entry, and these two arrays differ in shape. "
-        "If you meant a matrix product, write `@`.",
-    ),
-    r"matmul|not aligned": Slip(
-        "shapes_do_not_multiply",
-        "`A @ B` needs two arrays, with as many columns in A as there are rows in B. Print each `.shape`, "
-        "and look at the order and for a missing `.T`. To multiply by a single number, write `*`.",
-    ),
-    r"must be square|at least two-dimensional": Slip(
-        "not_square", "Only a square matrix has an inverse. Print the `.shape` of the one that you pass."
-    ),
-    r"[Ss]ingular": Slip(
-        "singular_matrix",
-        "That matrix has no inverse. Print its `.shape`: is it the product that you meant? "
-        "Or have you added a column that was already there, such as a column of ones?",
-    ),
-    r"solve\(\) missing|ufunc 'invert'|attribute '(inv|inverse|solve|I)'": Slip(
-        "not_the_inverse",
-        "The inverse of a matrix is `np.linalg.inv(A)`. `np.linalg.solve(A, b)` needs both its arguments, "
-        "unlike R's, and `np.invert` flips bits.",
-    ),
-    r"object has no attribute '(cdf|sf|ppf|isf|pdf)'": Slip(
-        "distribution_hidden",
-        "Inside this function that name is one of your own arguments, not SciPy's distribution. "
-        "Write the distribution in full, as in `stats.t`.",
-    ),
-    r"_parse_args\(\) missing": Slip(
-        "distribution_incomplete",
-        "SciPy needs to be told which of these distributions you mean: give it the degrees of freedom.",
-    ),
-    r"stack\(\) takes 1 positional|Cannot (construct a dtype|interpret .* as a data type)": Slip(
-        "pieces_not_in_a_list", "That function takes one list of pieces. Put square brackets round them."
-    ),
-    r"truth value of|arrays can be converted to Python scalars": Slip(
-        "array_for_number",
-        "That line expects one number and was given a whole array. NumPy's functions, such as `np.abs` "
-        "and `np.sqrt`, work on every entry at once; `if` and the `math` module do not.",
-    ),
-    r"object is not callable": Slip(
-        "not_callable",
-        "Brackets straight after a name call it as a function. To multiply, write the `*`; to pick an "
-        "entry, use square brackets. Or has a variable taken a function's name, as in `sum = ...`?",
-    ),
-    r"'numpy.ndarray' object has no attribute": Slip(
-        "array_is_not_pandas",
-        "This is a NumPy array, which lacks many of the methods of a pandas Series. "
-        "Look for a NumPy function that does the same.",
-    ),
-    r"'(function|method|builtin_function_or_method)' object (has no attribute|is not subscriptable)": Slip(
-        "not_called",
-        "A function or method there has not been called. Look for a missing pair of round brackets.",
-    ),
-    r"is not defined|cannot access local variable": Slip(
-        "undefined_name",
-        "A function knows its arguments, what it has computed so far, and what the set-up cell imported. "
-        "Check the spelling, and that the set-up cell has run.",
-    ),
-    r"out of bounds|out of range|too many indices": Slip(
-        "index_out_of_range",
-        "Positions count from 0, so the last of n is n - 1; and a flat vector has only one index.",
-    ),
-}
-
-_FROM_R = {
-    **{name: f"np.{name}" for name in ("diag", "exp", "log", "mean", "median", "quantile", "sqrt")},
-    "cbind": "np.column_stack",
-    "length": "len",
-    "ncol": "X.shape[1]",
-    "nrow": "len",
-    "pf": "stats.f.cdf",
-    "pt": "stats.t.cdf",
-    "qt": "stats.t.ppf",
-    "solve": "np.linalg.inv",
-    "TRUE": "True",
-    "FALSE": "False",
-}
 
 # What the learner returned, as a function of what they should have.
 _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
@@ -123,22 +41,10 @@ _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
 }
 
 
-def in_error(error: BaseException) -> Slip | None:
-    if isinstance(error, KeyError):
-        return Slip(
-            "unknown_label",
-            "There is no column or row with that label. Check its spelling and capitals. "
-            "Square brackets and `.loc` go by label; `.iloc` goes by position.",
-        )
-    if isinstance(error, NameError) and error.name in _FROM_R:
-        return Slip("r_for_python", f"Where R has `{error.name}`, Python has `{_FROM_R[error.name]}`.")
-    return next((slip for pattern, slip in _ERRORS.items() if re.search(pattern, str(error))), None)
-
-
 def in_code(function: Any) -> Slip | None:
     """Signs in the code itself. They prove nothing alone, so ask only about a wrong answer."""
     if inspecting.uses_caret(function):
-        return _CARET
+        return CARET
     if names := inspecting.notebook_data_read(function):
         return Slip(
             "reads_the_notebook",
@@ -152,7 +58,8 @@ def in_arguments(function: Any, results: Sequence[Any]) -> Slip | None:
     if len(results) > 1 and all(same(result, results[0]) for result in results[1:]):
         return Slip(
             "same_answer_every_time",
-            "Your function returns the same thing whatever it is given. Compute the answer from its arguments.",
+            "Your function returns the same thing whatever it is given. "
+            "Compute the answer from its arguments.",
         )
     if names := inspecting.unused_parameters(function):
         return Slip(

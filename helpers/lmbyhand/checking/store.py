@@ -24,8 +24,13 @@ class Record:
     mistakes: list[str] = field(default_factory=list)
 
 
+def is_grading() -> bool:
+    """Is a grader, or `lmbyhand check`, running this notebook? Then it must leave no files behind."""
+    return "NBGRADER_EXECUTION" in os.environ
+
+
 def remember(outcome: Outcome) -> None:
-    if outcome.status == "not_attempted" or "NBGRADER_EXECUTION" in os.environ:
+    if outcome.status == "not_attempted" or is_grading():
         return
     path = FOLDER / f"{quote(outcome.id, safe='')}.json"
     record = _read(path)

@@ -38,6 +38,10 @@ def lab(
         options.append("--no-browser")
     if port is not None:
         options.append(f"--port={port}")
-    if sys.platform != "win32" and os.geteuid() == 0:
-        options.append("--allow-root")
+    if sys.platform != "win32":
+        # Jupyter might choose a login shell, which would set PATH afresh.
+        shell = {"shell_command": [os.environ.get("SHELL", "sh")]}
+        options.append(f"--ServerApp.terminado_settings={shell!r}")
+        if os.geteuid() == 0:
+            options.append("--allow-root")
     LabApp.launch_instance(options)

@@ -1,0 +1,126 @@
+"""Say what a Python error most likely means, when it comes from a learner's function."""
+
+import re
+
+from lmbyhand.checking.slips import CARET, Slip
+
+# The first pattern that the error's text matches decides.
+_ERRORS = {
+    r"bitwise_xor|for \^": CARET,
+    r"could not be broadcast": Slip(
+        "shapes_do_not_broadcast",
+        "`*`, `/`, `+` and `-` work entry by entry, and these two arrays differ in shape. "
+        "If you meant a matrix product, write `@`.",
+    ),
+    r"matmul|not aligned": Slip(
+        "shapes_do_not_multiply",
+        "`A @ B` needs two arrays, with as many columns in A as there are rows in B. Print each `.shape`, "
+        "and look at the order and for a missing `.T`. To multiply by a single number, write `*`.",
+    ),
+    r"must be square|at least two-dimensional": Slip(
+        "not_square", "Only a square matrix has an inverse. Print the `.shape` of the one that you pass."
+    ),
+    r"[Ss]ingular": Slip(
+        "singular_matrix",
+        "That matrix has no inverse. Print its `.shape`: is it the product that you meant? "
+        "Or have you added a column that was already there, such as a column of ones?",
+    ),
+    r"solve\(\) missing|ufunc 'invert'|attribute '(inv|inverse|solve|I)'": Slip(
+        "not_the_inverse",
+        "The inverse of a matrix is `np.linalg.inv(A)`. `np.linalg.solve(A, b)` needs both its arguments, "
+        "unlike R's, and `np.invert` flips bits.",
+    ),
+    r"object has no attribute '(cdf|sf|ppf|isf|pdf)'": Slip(
+        "distribution_hidden",
+        "Inside this function that name is one of your own arguments, not SciPy's distribution. "
+        "Write the distribution in full, as in `stats.t`.",
+    ),
+    r"_parse_args\(\) missing": Slip(
+        "distribution_incomplete",
+        "SciPy needs to be told which of these distributions you mean: give it the degrees of freedom.",
+    ),
+    r"stack\(\) takes 1 positional|Cannot (construct a dtype|interpret .* as a data type)": Slip(
+        "pieces_not_in_a_list", "That function takes one list of pieces. Put square brackets round them."
+    ),
+    r"truth value of": Slip(
+        "array_for_truth_value",
+        "`if`, `and`, `or`, `max(a, b)` and `a < x < b` each need a single True or False, and got a "
+        "whole array. "
+        "Use a NumPy function that works on every entry, such as `np.abs`. "
+        "To combine masks, write `&` or `|`, "
+        "with brackets round each comparison.",
+    ),
+    r"bitwise_(and|or)|for [&|]:|perform '(r?and_|r?or_)'": Slip(
+        "comparison_without_brackets",
+        "`&` and `|` are worked out before `<` and `>`. Put brackets round each comparison.",
+    ),
+    r"must match exactly|same number of dimensions|inhomogeneous": Slip(
+        "pieces_differ_in_size",
+        "The pieces that you are joining differ in size. A column needs one entry for each row of the data, "
+        "however many rows there are: a single number is not stretched to fit.",
+    ),
+    r"ufunc 'isnan'": Slip(
+        "isnan_on_text", "`np.isnan` works only on numbers. A table's `.isna()` works on any column."
+    ),
+    r"Invalid comparison|(and|of) 'str'|dtype\('<U|StrDType": Slip(
+        "text_for_number",
+        "That line mixes numbers with text. "
+        "A name in quotes is only text; without them, it stands for its value.",
+    ),
+    r"arrays can be converted to Python scalars": Slip(
+        "array_for_number",
+        "That line expects one number and was given a whole array. NumPy's functions, such as `np.abs` "
+        "and `np.sqrt`, work on every entry at once; `float` and the `math` module do not.",
+    ),
+    r"object is not callable": Slip(
+        "not_callable",
+        "Brackets straight after a name call it as a function. To multiply, write the `*`; to pick an "
+        "entry, use square brackets. Or has a variable taken a function's name, as in `sum = ...`?",
+    ),
+    r"'numpy.ndarray' object has no attribute": Slip(
+        "array_is_not_pandas",
+        "This is a NumPy array, which lacks many of the methods of a pandas Series. "
+        "Look for a NumPy function that does the same.",
+    ),
+    r"'(function|method|builtin_function_or_method)' object (has no attribute|is not subscriptable)"
+    r"|unsupported operand.*'(function|method|builtin_function_or_method)'": Slip(
+        "not_called",
+        "A function or method there has not been called. Look for a missing pair of round brackets.",
+    ),
+    r"is not defined|cannot access local variable": Slip(
+        "undefined_name",
+        "A function knows its arguments, what it has computed so far, and what the set-up cell imported. "
+        "Check the spelling, and that the set-up cell has run.",
+    ),
+    r"out of bounds|out of range|too many indices": Slip(
+        "index_out_of_range",
+        "Positions count from 0, so the last of n is n - 1; and a flat vector has only one index.",
+    ),
+}
+
+# Names that learners bring from R, or from paper.
+_FROM_R = {
+    **{name: f"np.{name}" for name in ("diag", "exp", "log", "mean", "median", "quantile", "sqrt")},
+    "cbind": "np.column_stack",
+    "length": "len",
+    "ncol": "X.shape[1]",
+    "nrow": "len",
+    "pf": "stats.f.cdf",
+    "pt": "stats.t.cdf",
+    "qt": "stats.t.ppf",
+    "solve": "np.linalg.inv",
+    "TRUE": "True",
+    "FALSE": "False",
+}
+
+
+def explain(error: BaseException) -> Slip | None:
+    if isinstance(error, KeyError):
+        return Slip(
+            "unknown_label",
+            "There is no column or row with that label. Check its spelling and capitals. "
+            "Square brackets and `.loc` go by label; `.iloc` goes by position.",
+        )
+    if isinstance(error, NameError) and error.name in _FROM_R:
+        return Slip("not_pythons_name", f"Python has no plain `{error.name}`. Write `{_FROM_R[error.name]}`.")
+    return next((slip for pattern, slip in _ERRORS.items() if re.search(pattern, str(error))), None)
