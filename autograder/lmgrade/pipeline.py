@@ -81,7 +81,7 @@ class Pipeline:
                 if is_answer(cell) or is_graded(cell):
                     break
                 if (error := failure(cell)) and not is_illustration(cell):
-                    raise InputError(f"{in_words(error, f'The set-up of {name}.ipynb')}")
+                    raise InputError(in_words(error, f"The set-up of {name}.ipynb"))
             tests = {id_of(cell) for cell in master.cells if is_test(cell) and points_of(cell)}
             warnings += [
                 f"The master's own answer fails {id} in {name}.ipynb, so every student may: {result.message}"
