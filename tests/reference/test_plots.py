@@ -1,14 +1,17 @@
 import io
+from itertools import combinations
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from numpy.testing import assert_allclose
 from scipy.stats import norm
 
+from lmbyhand.datasets import load
 from lmbyhand.errors import InputError
 from lmbyhand.reference import lm, lowess
 from reference.oracle import table
@@ -48,6 +51,35 @@ def test_rows_are_labelled_by_name_and_leverage_one_is_left_out():
     assert labels(figure.axes[0]) == {"Chrysler Imperial", "Fiat 128", "Toyota Corolla"}
     assert [len(points(axes)[0]) for axes in figure.axes[:3]] == [32, 30, 30]
     assert "leverage 1" in figure.get_supxlabel()
+
+
+def three_strays(where, size):
+    data = pd.DataFrame({"x": np.arange(101), "y": np.sin(np.arange(101))})
+    data["y"] += 3 * data["x"]
+    data.loc[where, "y"] += size
+    return lm("y ~ x", data.rename(index="Station {}".format))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: lm("SBP ~ gender + age + race + smoke + chol", load("nhanes")),
+        lambda: three_strays([48, 50, 52], 20),
+        lambda: three_strays([30, 50, 70], -20),
+        lambda: three_strays([1, 2, 3], -20),
+    ],
+    ids=["blood pressure", "astride the middle", "facing each other", "in a corner"],
+)
+def test_labels_stay_apart_and_inside_their_panel(make):
+    figure = make().plot()
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        boxes = [Text.get_window_extent(label) for label in axes.texts]
+        assert len(boxes) == 3
+        assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+        marked = axes.transData.transform([label.xy for label in axes.texts])
+        assert not any(box.count_contains(marked) for box in boxes)
+        assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.corners())
 
 
 @pytest.mark.parametrize("formula", ["y ~ 1", "y ~ x", "`$a_^$` ~ g"])

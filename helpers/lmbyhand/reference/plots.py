@@ -25,6 +25,8 @@ LABELLED = 3
 # Beyond this many rows, hidden points are not drawn and the smoother sees an evenly spaced sample.
 MANY = 10_000
 GRID = 250
+# The height of a label, as a fraction of its panel's.
+LINE = 0.055
 
 
 class Panels(Figure):
@@ -129,13 +131,14 @@ def label_extremes(axes: Axes, x: Vector, y: Vector, fit: "Fit") -> None:
     extremes = extremes[np.argsort(-y[extremes])].tolist()
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     # Positions are fractions of the panel's width and height.
-    points = [((x[i] - left) / (right - left), (y[i] - bottom) / (top - bottom)) for i in extremes]
-    placed: list[tuple[bool, float]] = []
-    for i, name, (across, up) in zip(extremes, fit.row_names(extremes), points, strict=True):
-        on_left = bool(across < 0.5)
-        cluster = [a for a, u in points if abs(a - across) < 0.2 and abs(u - up) < 0.06]
-        height = min([up] + [other - 0.05 for side, other in placed if side == on_left])
-        placed.append((on_left, height))
+    across, up = (x[extremes] - left) / (right - left), (y[extremes] - bottom) / (top - bottom)
+    near = (np.abs(across - across[:, None]) < 0.3) & (np.abs(up - up[:, None]) < 3 * LINE)
+    # Neighbours, and neighbours of those, share a side, so that no label lies among their points.
+    for i, name, linked, height in zip(
+        extremes, fit.row_names(extremes), near @ near, spaced(up), strict=True
+    ):
+        cluster = across[linked]
+        on_left = bool(np.mean(cluster) < 0.5)
         axes.annotate(
             name,
             (x[i], y[i]),
@@ -148,6 +151,12 @@ def label_extremes(axes: Axes, x: Vector, y: Vector, fit: "Fit") -> None:
             arrowprops={"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "relpos": (not on_left, 0.5)},
             in_layout=False,
         )
+
+
+def spaced(heights: Vector) -> Vector:
+    """Move falling heights at least a line apart, and keep them above the axis."""
+    steps = LINE * np.arange(len(heights))
+    return np.maximum(np.minimum.accumulate(heights + steps) - steps, LINE / 2 + steps[::-1])
 
 
 def footnote(fit: "Fit", hidden: bool) -> str:
