@@ -11,6 +11,7 @@ from lmbyhand.checking import store
 from lmbyhand.checking.store import Record
 from lmbyhand.errors import InputError
 from lmbyhand.practice import answer, desk, leaning, puzzle, topics, worked
+from lmbyhand.puzzles.answers import Key
 from lmbyhand.puzzles.catalogue import KINDS
 from lmbyhand.puzzles.form import WrongForm, check_form, read_answer
 from puzzles import solver
@@ -57,6 +58,28 @@ def test_a_slip_is_named_and_mending_it_does_not_hide_it(said):
     assert "2 of 2 right" in said(answer, r, d)
     assert score() == (0, 1)
     assert re.search("influence.*0 of 1 . worth practising", said(topics))
+
+
+def test_an_unknown_slip_after_a_wrong_part_points_back_to_it(said):
+    ([r], _), ([d, _], _) = solve(said(puzzle, 12))
+    assert "from (a)" not in said(answer, r, 49 * d)
+    assert "If you worked it out from (a)" in said(answer, 7 * r, 49 * d)
+
+
+@pytest.mark.parametrize(
+    ("target", "typed", "message"),
+    [
+        ((2.737, 2.766), 2.8, "more digits"),
+        ((0.0185, 0.0192), 0.02, "more digits"),
+        ((-1.74, -1.72), 1.73, "the sign"),
+        ((0.808, 0.817), 81.25, "percentage"),
+        ((72 - 1e-6, 72 + 1e-6), 70, "not what the printed numbers give"),
+    ],
+)
+def test_a_near_miss_is_wrong_and_is_told_why(target, typed, message):
+    verdict = Key(target, ()).judge(typed)
+    assert verdict.outcome == "wrong"
+    assert message in verdict.message
 
 
 def test_answers_left_in_the_cell_are_not_held_against_the_next_puzzle(said):

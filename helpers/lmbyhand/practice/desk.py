@@ -73,6 +73,7 @@ def answer(a: Any = ..., b: Any = ..., c: Any = ...) -> None:
     """Check your answers to the open puzzle, all at once or one at a time."""
     current = _current()
     lines = []
+    slipped = None
     for (name, part), typed in zip(current.puzzle.lettered.items(), (a, b, c), strict=False):
         try:
             _take(current, name, typed)
@@ -82,8 +83,16 @@ def answer(a: Any = ..., b: Any = ..., c: Any = ...) -> None:
         verdict = current.verdicts.get(name)
         if verdict is None:
             lines.append(f"○ ({name}) {part.title}: not answered yet.")
+        elif verdict.outcome == "correct":
+            lines.append(f"✓ ({name}) {verdict.message}")
         else:
-            lines.append(f"{'✓' if verdict.outcome == 'correct' else '✗'} ({name}) {verdict.message}")
+            carried = (
+                f" If you worked it out from ({slipped}), mend that first."
+                if slipped and not verdict.mistake
+                else ""
+            )
+            lines.append(f"✗ ({name}) {verdict.message}{carried}")
+            slipped = slipped or name
 
     wrong = [verdict for verdict in current.verdicts.values() if verdict.outcome == "wrong"]
     right, asked = len(current.verdicts) - len(wrong), len(current.puzzle.parts)

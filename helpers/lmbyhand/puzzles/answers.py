@@ -1,6 +1,7 @@
 """The key to one answer, as plain data. Issued exams store it, so what its fields mean must never change."""
 
 from dataclasses import asdict, dataclass
+from math import isclose
 from typing import Any, NamedTuple
 
 # The output metadata under which an exam paper records an answer.
@@ -36,13 +37,10 @@ class Key:
         for mistake in self.mistakes:
             if _hits(answer, mistake.target):
                 return Verdict("wrong", mistake.name, mistake.message)
-        if not isinstance(self.target, str):
-            low, high = self.target
-            if _hits(answer, (2 * low - high, 2 * high - low)):
-                return Verdict(
-                    "wrong", None, "Close, but further off than rounding explains. Keep more digits."
-                )
-        return Verdict("wrong", None, "That is not what the printed numbers give.")
+        advice = None
+        if isinstance(answer, int | float) and not isinstance(self.target, str):
+            advice = _near_miss(answer, *self.target)
+        return Verdict("wrong", None, advice or "That is not what the printed numbers give.")
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -50,6 +48,20 @@ class Key:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Key":
         return cls(stored["target"], tuple(KnownMistake(**mistake) for mistake in stored["mistakes"]))
+
+
+def _near_miss(answer: float, low: float, high: float) -> str | None:
+    """What can be said of a wrong number in any puzzle."""
+    middle = (low + high) / 2
+    is_count = isclose(middle, round(middle))
+    rounded = [] if is_count else [float(f"{middle:.{figures}g}") for figures in (1, 2)]
+    if answer in rounded or 2 * low - high <= answer <= 2 * high - low:
+        return "Close, but further off than the printout's rounding explains. Keep more digits."
+    if low <= -answer <= high:
+        return "The size is right, but the sign is not."
+    if 0 < middle < 1 and 100 * low <= answer <= 100 * high:
+        return "That is 100 times too large. Is it a percentage?"
+    return None
 
 
 def _hits(answer: object, target: Target) -> bool:

@@ -23,7 +23,7 @@ VERDICTS = {
         "The errors do not all have the same variance.",
         "Unequal variance shows as a fan in the residuals against the fitted values. Look for one again.",
         "Against the fitted values, the residuals fan out. The estimates are still unbiased, but their "
-        "standard errors are wrong. Mixing small and large variances can bend the ends of the Q-Q plot too.",
+        "standard errors are in doubt. Mixing small and large variances can bend the Q-Q plot too.",
     ),
     "normality": (
         "The errors are not normally distributed.",

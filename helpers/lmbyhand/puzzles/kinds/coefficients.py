@@ -49,7 +49,7 @@ def reading_a_slope(rng: Generator) -> Puzzle:
             Slip(
                 "causal",
                 f"Adding one unit to the `{x}` of one {case}, with `{other}` fixed, would "
-                f"make its `{y}` {more}.",
+                f"make that {case}'s `{y}` {more}.",
                 "That is a claim about cause. A survey compares different cases; it changes nothing.",
             ),
             Slip(

@@ -100,10 +100,10 @@ def influence(rng: Generator) -> Puzzle:
     r = e / (sigma * (1 - h).root())
     standardised = number(
         "The standardised residual",
-        "What is its standardised residual?",
+        "What is that row's standardised residual?",
         [r],
-        "A row with high leverage pulls the fit toward itself, so its residual has a standard deviation of "
-        f"only σ̂ √(1 − h). r = {e} / ({sigma} × √(1 − {h}))",
+        "A row with high leverage pulls the fit toward itself, so the standard deviation of its residual "
+        f"is estimated as only σ̂ √(1 − h). r = {e} / ({sigma} × √(1 − {h}))",
         [
             Slip(
                 "ignores_leverage", e / sigma, "A residual's standard deviation also depends on its leverage."

@@ -181,7 +181,11 @@ def one_way_anova(rng: Generator) -> Puzzle:
         f"({between} / {g - 1}) / {variance}",
         [
             Slip("no_df", between / within, "F is a ratio of mean squares, not of sums of squares."),
-            Slip("df_is_groups", between / g / variance, "The intercept already provides one of the means."),
+            Slip(
+                "df_is_groups",
+                between / g / variance,
+                "You divided by the number of groups. Given the grand mean, how many group means are free?",
+            ),
             Slip("upside_down", 1 / routes[0], "The ratio is upside down. Groups far apart make F large."),
         ],
     )
