@@ -238,6 +238,16 @@ qq_panel = Exercise(
             lambda r: (ndtri(_fractions(r)), None),
             "`r.sort()` sorts in place and gives back None. `np.sort(r)` gives back the sorted array.",
         ),
+        Mistake(
+            "last_rank_left_out",
+            lambda r: (ndtri(_fractions(r)[:-1]), np.sort(r)),
+            "You have one quantile too few. `np.arange(a, b)` stops just before b.",
+        ),
+        Mistake(
+            "missing_brackets",
+            lambda r: (ndtri(np.arange(1, len(r) + 1) - 0.5 / len(r)), np.sort(r)),
+            "You divided only the 0.5 by n, so your fractions pass 1 and give nan. Put brackets round the subtraction.",
+        ),
     ],
     hints=[
         "Follow the table: ranks, then fractions, then quantiles. Try yours with five numbers, and compare.",
@@ -326,6 +336,11 @@ tallest_spikes = Exercise(
             "largest_only", np.argmax, "That is the position of the largest. Return the next two as well."
         ),
         Mistake("every_position", lambda d: np.argsort(-d), "The order is right. Keep only the first three."),
+        Mistake(
+            "only_two",
+            lambda distances: np.argsort(-distances)[:2],
+            "Those are the first two. A slice stops just before its second number.",
+        ),
     ],
     hints=[
         "Try `np.argsort` on a short array of your own, and see where the largest entry's position ends up.",
@@ -446,6 +461,11 @@ robust_errors = Exercise(
             lambda X, e: np.sqrt(_sandwich(X, e**2) * len(X) / (len(X) - X.shape[1])),
             "You included n / (n - k), a common refinement known as HC1. This formula has no such factor.",
         ),
+        Mistake(
+            "entry_by_entry",
+            lambda X, e: np.sqrt(np.diag(inv(X.T @ X)) ** 2 * (e**2 @ X**2)),
+            "You multiplied the three matrices entry by entry, with `*`. The matrix product is `@`.",
+        ),
     ],
     hints=[
         "The sum in the middle is X'X with a weight on each row. It is k × k.",
@@ -473,6 +493,11 @@ neighbour_correlation = Exercise(
             "durbin_watson",
             lambda e: np.sum(np.diff(e) ** 2) / (e @ e),
             "That is the Durbin-Watson statistic, a relative. Multiply neighbours instead of subtracting them.",
+        ),
+        Mistake(
+            "first_square_left_out",
+            lambda e: e[1:] @ e[:-1] / (e[1:] @ e[1:]),
+            "The top is right. The sum at the bottom runs over all n residuals, the first one too.",
         ),
     ],
     hints=[

@@ -52,6 +52,12 @@ def _within(y: Vector, group: Indices) -> float:
     return float(len(y) * y.var() - _between(y, group))
 
 
+def _one_group(y: Vector, group: Indices, j: int) -> tuple[float, float]:
+    """What group j adds to between and to within."""
+    members = y[group == j]
+    return len(members) * (members.mean() - y.mean()) ** 2, len(members) * members.var()
+
+
 def _summaries(y: Vector, group: Indices) -> tuple[Indices, Vector, Vector]:
     """Each group's size, mean and standard deviation."""
     sizes, means = np.bincount(group), _means(y, group)
@@ -107,6 +113,16 @@ paper_between_within = Value(
             "mean_squares",
             [15, 2.4],
             "Those are divided by their degrees of freedom. Give the sums themselves.",
+        ),
+        Mistake(
+            "total_for_within",
+            [30, 42],
+            "Between is right, but your second number is the total. Within measures each value from its own group's mean.",
+        ),
+        Mistake(
+            "spread_of_means_alone",
+            [38 / 3, 12],
+            "Within is right. For between you treated the three means as three values. Each stands for all the rows of its group, in the grand mean too.",
         ),
     ],
     hints=[
@@ -165,6 +181,26 @@ between_and_within = Exercise(
             ),
             "You divided by the degrees of freedom, which is the next exercise. Return the sums themselves.",
         ),
+        Mistake(
+            "last_group_only",
+            lambda y, group: _one_group(y, group, group.max()),
+            "Those are the last group's shares alone. In the loop, add to each total with `+=`, as `=` replaces it.",
+        ),
+        Mistake(
+            "first_group_only",
+            lambda y, group: _one_group(y, group, 0),
+            "Those are the first group's shares alone. Is your `return` inside the loop?",
+        ),
+        Mistake(
+            "within_of_last_group",
+            lambda y, group: (_between(y, group), _one_group(y, group, group.max())[1]),
+            "Between is right, but within is the last group's alone. Add to it with `+=`, inside the loop.",
+        ),
+        Mistake(
+            "between_not_squared",
+            lambda y, group: (0, _within(y, group)),
+            "Within is right. Your between is zero, because distances above and below the grand mean cancel. Square them.",
+        ),
     ],
     hints=[
         "Start two totals at zero, and loop over the groups. Each group adds something to both.",
@@ -222,6 +258,11 @@ one_way_f = Exercise(
             "share_between",
             lambda b, w, n, g: b / (b + w),
             "That is the share of the total that lies between the groups. F is a ratio of two mean squares.",
+        ),
+        Mistake(
+            "df_without_brackets",
+            lambda b, w, n, g: (b / g - 1) / (w / n - g),
+            "Python divides before it subtracts. Put brackets round each number of degrees of freedom.",
         ),
     ],
     hints=[
@@ -317,6 +358,17 @@ paper_dummy_trap = Value(
             [0, 3, 5],
             "Those go with an intercept of 2, the first group's mean. Here the intercept is 100.",
         ),
+        Mistake(
+            "adds_intercept",
+            [102, 105, 107],
+            "You added 100 to each mean. It is 100 plus your number that must make the mean.",
+        ),
+        Mistake("cell_means", [2, 5, 7], "Those go with an intercept of 0. Here the intercept is 100."),
+        Mistake(
+            "others_from_first_group",
+            [-98, 3, 5],
+            "A is right. There is no reference level here, so B and C are measured from 100 as well.",
+        ),
     ],
     hints=["Write the equation for group A, with the numbers that you know.", "100 plus what makes 2?"],
 )
@@ -362,6 +414,16 @@ sum_to_zero_estimates = Exercise(
             lambda m: m.mean() + (m[:-1] - m.mean()),
             "Those are just the first g - 1 means. With an array, `+` adds numbers instead of joining lists. `np.append` joins.",
         ),
+        Mistake(
+            "not_joined",
+            lambda m: (m.mean(), m[:-1] - m.mean()),
+            "The numbers are right, but they are in two pieces. `np.append(a, b)` joins a number and an array.",
+        ),
+        Mistake(
+            "sum_for_mean",
+            lambda m: [m.sum(), *(m[:-1] - m.sum())],
+            "Your intercept is the sum of the means. When you add up g equations, how many times does it appear?",
+        ),
     ],
     hints=[
         "When you add up the g equations, the effects cancel. What is left says what the intercept is.",
@@ -394,7 +456,7 @@ which_p_is_right = Choice(
         "Rebuild each of the two estimates from the three means.",
         "In each case, what is virginica being compared with?",
     ],
-    praise="One asks whether virginica differs from setosa. The other asks whether it differs from the average of setosa and versicolor, which is a closer call, since it lies between the two.",
+    praise="One asks whether virginica differs from setosa. The other asks whether it differs from the average of setosa and versicolor, which is a closer call, since it lies between the two. The fit belongs to the model, and the lines of the table belong to the coding.",
 )
 
 species_slopes = Value(
@@ -482,6 +544,16 @@ two_sample_t = Value(
             "difference_for_t",
             0.204,
             "That is the difference between the means. Divide it by its standard error.",
+        ),
+        Mistake(
+            "subtraction_reversed",
+            lambda: -_two_sample_t(),
+            "That is for versicolor minus virginica. Take them the other way round.",
+        ),
+        Mistake(
+            "sigma_from_three_species",
+            lambda: 0.204 / _sepals("Species").table["Std. Error"].iloc[1],
+            "Your standard error pools the variances of all three species. Leave the setosa rows out of the table first.",
         ),
     ],
     hints=[

@@ -97,6 +97,9 @@ paper_summary = Value(
             [6**0.5, 0.8, 12],
             "For sigma you divided RSS by n. How many degrees of freedom are left after the fit?",
         ),
+        Mistake(
+            "percentage", [3, 80, 12], "Your R² is a percentage. The summary prints it as a fraction of 1."
+        ),
     ],
     hints=[
         "Work out three things first: n - k, k - 1 and ESS.",
@@ -213,6 +216,11 @@ coefficient_block = Exercise(
             lambda s: s.table().T.ravel(),
             "The numbers are right, but the four columns are joined end to end. `np.column_stack` sets them side by side.",
         ),
+        _slip(
+            "t_without_sign",
+            lambda s: np.column_stack([s.beta, np.abs(s.table()[:, 1:])]),
+            "Your t values have lost their signs. Only the p-value uses the size of t.",
+        ),
     ],
     hints=[
         "Each column needs the one before it. Name them `beta`, `se`, `t` and `p`, and compute them in that order.",
@@ -285,6 +293,11 @@ r_squared_block = Exercise(
             lambda s: s.r2,
             "That is R². Return adjusted R² as well, with a comma between them.",
         ),
+        _slip(
+            "missing_brackets",
+            lambda s: (s.r2, 1 - s.rss / s.df / s.tss / (s.n - 1)),
+            "R² is right. Python divides from left to right, so in the adjustment put brackets round the whole denominator.",
+        ),
     ],
     hints=[
         "Both compare RSS with TSS, the sum of squares of y around its mean.",
@@ -337,6 +350,16 @@ f_block = Exercise(
             "no_degrees_of_freedom",
             lambda s: (s.f, fdtrc(s.k - 1, s.df, s.f)),
             "F and p are right. The line also has two degrees of freedom between them.",
+        ),
+        _slip(
+            "p_before_degrees_of_freedom",
+            lambda s: (s.f, fdtrc(s.k - 1, s.df, s.f), s.k - 1, s.df),
+            "All four numbers are right. R prints the p-value last.",
+        ),
+        _slip(
+            "missing_brackets",
+            lambda s: (f := s.f / s.df**2, s.k - 1, s.df, fdtrc(s.k - 1, s.df, f)),
+            "Python divides from left to right. Put brackets round the whole denominator of F.",
         ),
     ],
     hints=[
@@ -396,12 +419,22 @@ summary_text = Exercise(
         Mistake(
             "closing_lines_incomplete",
             lambda names, five, table, sigma, r2, f: _text(names, five, table),
-            "The residuals and the table are right. In the last three lines a number is missing, out of order or short of digits.",
+            "The residuals and the table are right. In the last three lines a number is missing, out of order or short of digits. Has each f-string its `f`?",
         ),
         Mistake(
             "first_row_only",
             lambda names, five, table, sigma, r2, f: _text(names, five, table[:1]),
             "The table's first row is right, but not all of the others. Is your `return` inside the loop, or is a number short of digits?",
+        ),
+        Mistake(
+            "table_unreadable",
+            lambda names, five, table, *closing: _text([], five, table),
+            "The five residual numbers are right. In the table, a name or number is missing, short of digits or touching its neighbour. Is there a space between them?",
+        ),
+        Mistake(
+            "residuals_unreadable",
+            lambda *blocks: ":",
+            "I cannot find the five residual numbers. Does each have three digits, and a space after it? Has each f-string its `f`?",
         ),
     ],
     hints=[

@@ -79,6 +79,16 @@ fasting_adults = _made_up(
             lambda demo, glu: demo["SEQN"][_in_glu(demo, glu) & (demo["RIDAGEYR"] >= 18)],
             "Those are the right people. Sort them by SEQN, so that your row numbers match everyone else's.",
         ),
+        Mistake(
+            "whole_table",
+            lambda demo, glu: demo[_in_glu(demo, glu) & (demo["RIDAGEYR"] >= 18)].sort_values("SEQN"),
+            "Those are the right rows. Return only their SEQN column.",
+        ),
+        Mistake(
+            "nobody_chosen",
+            lambda demo, glu: [],
+            "Nobody passes your test. Give `isin` the SEQN column of `glu`, not the whole table, and put brackets round the comparison of ages.",
+        ),
     ],
     hints=[
         "There are two conditions on each row of `demo`. Put brackets round each and join them with `&`.",
@@ -128,6 +138,11 @@ mean_pressure = _made_up(
             lambda readings: readings.median(axis=1),
             "That is each person's median reading. The recipe takes the mean.",
         ),
+        Mistake(
+            "divides_by_three",
+            lambda readings: readings.sum(axis=1) / 3,
+            "You divided by three, but some people have more readings than that, and some have fewer.",
+        ),
     ],
     hints=[
         "Try `pd.Series([1, np.nan, 3]).mean()`, to see what pandas does with a missing value.",
@@ -170,6 +185,16 @@ smoking_status = _made_up(
             lambda ever, now: now.map(_NOW).mask(ever == 2, "never").fillna("nan"),
             "NumPy turned your missing values into the text 'nan', which would be a fourth level. Use None, or stay in pandas.",
         ),
+        Mistake(
+            "no_answer_as_current",
+            lambda ever, now: now.map(_NOW).mask(ever == 2, "never").fillna("current"),
+            "People who gave no answer have become current smokers. Only a 1 or a 2 in `now` says that.",
+        ),
+        Mistake(
+            "missing_as_a_word",
+            lambda ever, now: now.map(_NOW).mask(ever == 2, "never").fillna("missing"),
+            "The word 'missing' would be a fourth level. A missing value is `np.nan` or None, with no quotes.",
+        ),
     ],
     hints=[
         "Start from `now`. `.map` with a dict translates the codes that you list, and leaves the rest missing.",
@@ -185,11 +210,12 @@ def _drinks(
     *,
     codes: tuple[int, ...] = (777, 999),
     month: float = 4.3,
+    year: float = 52,
     power: int = -1,
     zero: float = 1e-70,
 ) -> pd.Series:
     """The recipe, with a handle on each thing that can go wrong."""
-    weeks = unit.map({1: 1, 2: month, 3: 52})
+    weeks = unit.map({1: 1, 2: month, 3: year})
     weekly = days.mask(days.isin(codes)) * weeks**power * drinks.mask(drinks.isin(codes))
     return weekly.mask(days < zero, 0)
 
@@ -213,7 +239,7 @@ weekly_drinks = _made_up(
         Mistake(
             "codes_as_amounts",
             lambda *answers: _drinks(*answers, codes=()),
-            "Somebody has 999 drinks a day. In both `days` and `drinks`, 777 and 999 are codes for no answer.",
+            "You took a code for an amount. In both `days` and `drinks`, 777 and 999 are codes for no answer.",
         ),
         Mistake(
             "refusals_as_amounts",
@@ -234,6 +260,11 @@ weekly_drinks = _made_up(
             "missing_as_zero",
             lambda *answers: _drinks(*answers).fillna(0),
             "People who gave no answer have become non-drinkers. Only those with no drinking days get a 0.",
+        ),
+        Mistake(
+            "unit_code_as_weeks",
+            lambda *answers: _drinks(*answers, month=2, year=3),
+            "You divided by `unit` itself. Its 1, 2 and 3 are codes: turn each into a number of weeks first.",
         ),
     ],
     hints=[
@@ -339,6 +370,11 @@ published_nested_f = Value(
             108.5236922,
             "That is the F at the foot of the larger model's summary, which compares it with no covariates at all.",
         ),
+        Mistake(
+            "small_model_df",
+            34.46673 * 53 / 50,
+            "You divided the surface's RSS by the plane's degrees of freedom. Use the surface's own.",
+        ),
     ],
     hints=[
         "Add three terms with `plane.update`: two squares inside `I(...)`, and a product written with a colon.",
@@ -369,6 +405,9 @@ published_cities = Value(
             "without_states",
             {"Seattle", "Los Angeles", "Miami"},
             "The right cities. Give each as it is labelled in the table, with its state.",
+        ),
+        Mistake(
+            "row_numbers", {52, 5, 13}, "Those are the row numbers. Look up the city in each of those rows."
         ),
     ],
     hints=["The cities' names are in `ustemp.index`.", "Which position does Python give to R's row 1?"],
