@@ -65,7 +65,7 @@ def ready(*ids: str) -> bool:
     notebook = sys._getframe(1).f_globals
     waiting = [id for id in ids if judge(exercises.find(id), notebook.get(id, ...)).status != "correct"]
     if waiting:
-        names = " and ".join(f"`{id}`" for id in waiting)
+        names = ", ".join(f"`{id}`" for id in waiting)
         when = "its check passes" if len(waiting) == 1 else "their checks pass"
         show_panel("Not yet", f"This cell is waiting for {names}. Run it again when {when}.", GREY)
     return not waiting

@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 from lmbyhand import CheckFailed, check, exercises, lm
-from lmbyhand.authoring import Exercise, register
+from lmbyhand.authoring import Exercise, Value, register
 
 n = 4925
 
@@ -75,6 +75,8 @@ def forgets_to_return(e):
         ("mse", lambda e: np.column_stack([1, e]), "pieces_differ_in_size"),
         ("mse", lambda e: np.isnan(e.astype(str)), "isnan_on_text"),
         ("mse", lambda e: pd.Series(e) >= "low", "text_for_number"),
+        ("fitted", lambda X, b: X @ np.linalg.lstsq(X, X @ b), "ragged_pieces"),
+        ("fitted", lambda X, b: np.column_stack([X @ b, X]), "not_picked_out"),
         ("mse", 292.1, "not_a_function"),
         ("fitted", lambda X, b: X * b, "not_summed"),
         ("fitted", lambda X, b: X.T * b, "shapes_do_not_broadcast"),
@@ -94,6 +96,11 @@ def test_a_slip_is_named(id, answer, name):
     caught = failure(id, answer)
     assert (caught.outcome.status, caught.mistake) == ("wrong", name)
     assert max(map(len, str(caught).splitlines())) <= 80
+
+
+def test_a_slip_is_named_in_an_answer_that_was_rounded_as_asked():
+    register(Value("root", expected=10**0.5, atol=0.005, hints=[]))
+    assert failure("root", -3.16).mistake == "wrong_sign"
 
 
 def test_statsmodels_and_lm_are_not_by_hand():

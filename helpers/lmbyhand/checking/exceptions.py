@@ -54,7 +54,12 @@ _ERRORS = {
         "comparison_without_brackets",
         "`&` and `|` are worked out before `<` and `>`. Put brackets round each comparison.",
     ),
-    r"must match exactly|same number of dimensions|inhomogeneous": Slip(
+    r"inhomogeneous": Slip(
+        "ragged_pieces",
+        "That line needs one array, and got several things of different sizes. Some functions, such as "
+        "`np.linalg.lstsq`, return a tuple: take the part that you need, as with `[0]`.",
+    ),
+    r"must match exactly|same number of dimensions": Slip(
         "pieces_differ_in_size",
         "The pieces that you are joining differ in size. A column needs one entry for each row of the data, "
         "however many rows there are: a single number is not stretched to fit.",

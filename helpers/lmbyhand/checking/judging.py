@@ -68,7 +68,11 @@ def _judge_value(exercise: Value, answer: Any) -> Outcome:
         message = "Your answer is None. That is what `print(...)` gives back: assign the value itself."
         return _wrong(exercise, Slip("no_value", message))
     known = (mistake for mistake in exercise.mistakes if exercise.agree(answer, evaluated(mistake.answer)))
-    cause = next(known, None) or slips.in_numbers([answer], [right]) or slips.in_form(answer, right)
+    cause = (
+        next(known, None)
+        or slips.in_numbers([answer], [right], exercise.atol)
+        or slips.in_form(answer, right)
+    )
     unknown = "That is not the answer, nor a mistake that I know. Go through your working a step at a time."
     return _wrong(exercise, cause, before="" if cause else unknown)
 
@@ -150,7 +154,7 @@ def _diagnosis(exercise: Function, function: Any, calls: list[Call]) -> Outcome:
             return _wrong(exercise, mistake)
     first = next(i for i, result in enumerate(results) if not exercise.agree(result, expected[i]))
     cause = (
-        slips.in_numbers(results, expected)
+        slips.in_numbers(results, expected, exercise.atol)
         or slips.in_code(function)
         or slips.in_arguments(function, results)
         or slips.in_form(results[first], expected[first])

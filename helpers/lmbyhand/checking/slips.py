@@ -68,14 +68,14 @@ def in_arguments(function: Any, results: Sequence[Any]) -> Slip | None:
     return None
 
 
-def in_numbers(results: Sequence[Any], expected: Sequence[Any]) -> Slip | None:
+def in_numbers(results: Sequence[Any], expected: Sequence[Any], atol: float = 0.0) -> Slip | None:
     """A simple relation to the right answer that holds in every case."""
     pairs = [(as_array(given), as_array(right)) for given, right in zip(results, expected, strict=True)]
     if not all(is_numeric(given) and is_numeric(right) for given, right in pairs):
         return None
     with np.errstate(all="ignore"):
         for slip, change in _NEAR_MISSES.items():
-            if all(same(given, change(right)) for given, right in pairs):
+            if all(same(given, change(right), atol) for given, right in pairs):
                 return slip
     for digits in range(8):
         if all(same(given, right.round(digits)) for given, right in pairs):
@@ -118,6 +118,8 @@ def _about_shape(given: Array, right: Array) -> tuple[str, str]:
             "A column combined with a flat vector makes every pair of entries, and so does `*` "
             "where `@` was meant. Print the `.shape` of each piece."
         )
+    if given.ndim > right.ndim and any(same(part, right) for part in [*given[:100], *given.T[:100]]):
+        return "not_picked_out", "The answer is one part of that. Pick it out."
     if given.ndim > right.ndim:
         return "not_summed", "Is a sum missing? `*` multiplies entry by entry; `@` also adds the products up."
     if given.ndim < right.ndim:
