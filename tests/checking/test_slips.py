@@ -77,6 +77,9 @@ def forgets_to_return(e):
         ("mse", lambda e: pd.Series(e) >= "low", "text_for_number"),
         ("fitted", lambda X, b: X @ np.linalg.lstsq(X, X @ b), "ragged_pieces"),
         ("fitted", lambda X, b: np.column_stack([X @ b, X]), "not_picked_out"),
+        ("fitted", lambda X, b: np.linalg.lstsq(X, b), "system_does_not_match"),
+        ("mse", lambda e: np.sqrt(-e @ e), "not_finite"),
+        ("rss_from_printout", (112, 5), "comma_in_number"),
         ("mse", 292.1, "not_a_function"),
         ("fitted", lambda X, b: X * b, "not_summed"),
         ("fitted", lambda X, b: X.T * b, "shapes_do_not_broadcast"),
@@ -101,6 +104,10 @@ def test_a_slip_is_named(id, answer, name):
 def test_a_slip_is_named_in_an_answer_that_was_rounded_as_asked():
     register(Value("root", expected=10**0.5, atol=0.005, hints=[]))
     assert failure("root", -3.16).mistake == "wrong_sign"
+
+
+def test_a_list_with_one_slip_says_which_entry():
+    assert "look again at entry 4." in str(failure("paper_residuals", [-1, 2, 1, -3, 2]))
 
 
 def test_statsmodels_and_lm_are_not_by_hand():

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lmbyhand.checking.comparing import as_array, is_numeric
+from lmbyhand.checking.comparing import as_array, is_numeric, same
 
 
 def shape_in_words(value: Any) -> str:
@@ -44,3 +44,14 @@ def trial_in_words(names: Sequence[str], arguments: Sequence[Any], result: Any, 
     if glimpse(result) != glimpse(expected):
         lines += [f"    yours:    {glimpse(result)}", f"    expected: {glimpse(expected)}"]
     return "\n".join(lines)
+
+
+def which_entries(answer: Any, expected: Any, atol: float) -> str:
+    """For a short list that is partly right: where to look, but not what to put there."""
+    given, right = as_array(answer), as_array(expected)
+    if isinstance(expected, set) or given.shape != right.shape or right.ndim != 1 or right.size > 10:
+        return ""
+    wrong = [str(i + 1) for i in range(right.size) if not same(given[i], right[i], atol)]
+    if not 0 < len(wrong) < right.size:
+        return ""
+    return f"Part of it is right. Counting from 1, look again at entry {' and '.join(wrong)}."

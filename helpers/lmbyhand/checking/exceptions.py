@@ -15,7 +15,12 @@ _ERRORS = {
     r"matmul|not aligned": Slip(
         "shapes_do_not_multiply",
         "`A @ B` needs two arrays, with as many columns in A as there are rows in B. Print each `.shape`, "
-        "and look at the order and for a missing `.T`. To multiply by a single number, write `*`.",
+        "and look at the order, and for a missing `.T` or a missing column. "
+        "To multiply by a single number, write `*`.",
+    ),
+    r"Incompatible dimensions|Array must be two-dimensional|mismatch in its core dimension": Slip(
+        "system_does_not_match",
+        "That needs a matrix, and a vector with one entry for each of its rows. Print the `.shape` of both.",
     ),
     r"must be square|at least two-dimensional": Slip(
         "not_square", "Only a square matrix has an inverse. Print the `.shape` of the one that you pass."

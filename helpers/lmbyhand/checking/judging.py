@@ -5,7 +5,7 @@ from textwrap import indent, shorten
 from typing import Any
 
 from lmbyhand.checking import exceptions, inspecting, slips
-from lmbyhand.checking.describing import trial_in_words
+from lmbyhand.checking.describing import trial_in_words, which_entries
 from lmbyhand.checking.exercise import AnyExercise, Choice, Function, Mistake, Value, evaluated
 from lmbyhand.checking.outcome import Outcome
 from lmbyhand.checking.running import Call, call
@@ -74,7 +74,9 @@ def _judge_value(exercise: Value, answer: Any) -> Outcome:
         or slips.in_form(answer, right)
     )
     unknown = "That is not the answer, nor a mistake that I know. Go through your working a step at a time."
-    return _wrong(exercise, cause, before="" if cause else unknown)
+    return _wrong(
+        exercise, cause, before="" if cause else which_entries(answer, right, exercise.atol) or unknown
+    )
 
 
 def _judge_function(exercise: Function, function: Any) -> Outcome:

@@ -55,7 +55,8 @@ def in_code(function: Any) -> Slip | None:
 
 
 def in_arguments(function: Any, results: Sequence[Any]) -> Slip | None:
-    if len(results) > 1 and all(same(result, results[0]) for result in results[1:]):
+    is_missing = same(results[0], np.full(as_array(results[0]).shape, np.nan))
+    if len(results) > 1 and not is_missing and all(same(result, results[0]) for result in results[1:]):
         return Slip(
             "same_answer_every_time",
             "Your function returns the same thing whatever it is given. "
@@ -90,6 +91,11 @@ def in_form(result: Any, expected: Any) -> Slip | None:
         return None
     if isinstance(result, tuple) and any(same(part, expected) for part in result):
         return Slip("extra_values", "The answer is there, in a tuple with other things. Give it alone.")
+    if right.ndim == 0 and isinstance(result, tuple) and [type(part) for part in result] == [int, int]:
+        return Slip(
+            "comma_in_number",
+            "A comma makes two numbers. Write decimals with a point, and thousands with nothing.",
+        )
     if is_numeric(right) and not is_numeric(given):
         if callable(result):
             return Slip("not_called", "That is a function or method, not its result. Add `()` to call it.")
