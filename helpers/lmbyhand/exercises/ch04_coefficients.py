@@ -1,10 +1,21 @@
 """Chapter 04: coefficients."""
 
+from typing import Any
+
 import numpy as np
 from numpy.linalg import inv, lstsq, qr, solve
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written
+from lmbyhand.checking.comparing import as_array, is_numeric, same
 from lmbyhand.reference.arrays import Matrix, Vector
+
+
+def same_or_both_vast(given: Any, expected: Any) -> bool:
+    """Dividing by a sum that should be zero gives a vast number, whose digits are only rounding error."""
+    pair = as_array(given), as_array(expected)
+    return same(given, expected) or (
+        pair[0].shape == pair[1].shape and all(is_numeric(one) and np.all(abs(one) > 1e20) for one in pair)
+    )
 
 
 def _beta(X: Matrix, y: Vector) -> Vector:
@@ -79,6 +90,11 @@ paper_line = Value(
             "You divided by the sum of squares of y. The bottom of the fraction is about x.",
         ),
         Mistake("upside_down", [5.5, 0.5], "The fraction for the slope is upside down."),
+        Mistake(
+            "intercept_means_swapped",
+            [-11, 2],
+            "The slope is right. In the intercept, the two means have changed places.",
+        ),
     ],
     hints=[
         "Find the two means. Then write two new rows under the table: x minus its mean, and y minus its mean.",
@@ -91,6 +107,7 @@ simple_line = Exercise(
     "simple_line",
     arguments=lambda fit: (fit.model_frame["x1"], fit.response),
     expected=lambda fit: fit.update(". ~ x1").coef,
+    compare=same_or_both_vast,
     mistakes=[
         Mistake(
             "slope_first",
@@ -153,6 +170,21 @@ simple_line = Exercise(
             lambda x, y: _through_means(y, x, _slope(x, y)),
             "The slope is right. In the intercept, the two means have changed places.",
         ),
+        Mistake(
+            "sums_before_multiplying",
+            lambda x, y: [y.mean(), 0],
+            "Your slope is zero, because distances from a mean cancel when they are added. Multiply them first, inside one sum.",
+        ),
+        Mistake(
+            "sums_before_squaring",
+            lambda x, y: [np.inf, np.inf],
+            "The bottom of your slope is zero, because distances from the mean cancel when they are added. Square each one first: the `**2` goes inside the sum.",
+        ),
+        Mistake(
+            "sums_the_ratios",
+            lambda x, y: _through_means(x, y, np.sum((y - y.mean()) / (x - x.mean()))),
+            "You divided point by point, and then added. The top and the bottom each need a sum of their own.",
+        ),
     ],
     hints=[
         "Follow your steps on paper. `x - x.mean()` takes the mean off every entry at once.",
@@ -184,6 +216,16 @@ paper_cross_products = Value(
             "rows_times_rows",
             [[2, 3, 5, 6], [3, 5, 9, 11], [5, 9, 17, 21], [6, 11, 21, 26]],
             "You multiplied rows by rows, which is X times its transpose. Multiply columns by columns.",
+        ),
+        Mistake(
+            "one_flat_list",
+            [4, 12, 12, 46],
+            "The numbers are right. Give each row square brackets of its own, inside the outer pair.",
+        ),
+        Mistake(
+            "centred",
+            [[4, 0], [0, 10]],
+            "You took the mean off x. The matrix form uses the columns as they are.",
         ),
     ],
     hints=[
@@ -402,6 +444,16 @@ qr_coefficients = Exercise(
             lambda Q, R, y: Q @ Q.T @ y,
             "Those are the n fitted values. Return the k estimates.",
         ),
+        Mistake(
+            "reciprocal_for_inverse",
+            lambda Q, R, y: 1 / R @ Q.T @ y,
+            "`1 / R` and `R ** -1` take one over each entry, zeros included, which is not the inverse of a matrix. That is in `np.linalg`.",
+        ),
+        Mistake(
+            "divides_by_matrix",
+            lambda Q, R, y: Q.T @ y / R,
+            "You divided entry by entry, and got k × k numbers. To undo a matrix, use `np.linalg`.",
+        ),
     ],
     hints=[
         "The equation has the same form as the normal equations: a square matrix times the estimates equals a vector.",
@@ -433,7 +485,7 @@ why_qr = Choice(
         "We got the equation with Q and R by rewriting the normal equations. Can that have changed their solution?",
         "Imagine a computer that kept infinitely many digits. What would the figure look like?",
     ],
-    praise="Eight digits are plenty for a report, but software must also cope with data far worse than Longley's, where the formula gets none right.",
+    praise="Eight digits are plenty for a report. But software must also cope with data far worse than Longley's, on which the formula can get no digit right.",
 )
 
 slope_through_origin = Exercise(

@@ -99,6 +99,36 @@ residuals = Exercise(
             lambda X, y, beta: np.sum((y - X @ beta) ** 2),
             "That is the residual sum of squares. Return the n residuals themselves.",
         ),
+        Mistake(
+            "sums_every_product",
+            lambda X, y, beta: y - np.sum(X * beta),
+            "`np.sum` added up the products of all the rows together. Each row needs its own sum, which is what `@` gives.",
+        ),
+        Mistake(
+            "averages_the_products",
+            lambda X, y, beta: y - X @ beta / len(beta),
+            "You averaged the k products in each row. A fitted value is their sum.",
+        ),
+        Mistake(
+            "adds_fitted",
+            lambda X, y, beta: y + X @ beta,
+            "You added the fitted values to y. A residual is what is left when they are taken away.",
+        ),
+        Mistake(
+            "intercept_outside_brackets",
+            lambda X, y, beta: y - beta[0] + X[:, 1:] @ beta[1:],
+            "You took off the intercept, but added the other terms. Put brackets round the whole fitted value.",
+        ),
+        Mistake(
+            "fitted_minus_mean",
+            lambda X, y, beta: X @ beta - y.mean(),
+            "That is how far each fitted value is from the mean of y. A residual compares it with that row's own y.",
+        ),
+        Mistake(
+            "ratio",
+            lambda X, y, beta: y / (X @ beta),
+            "You divided by the fitted values. A residual is a difference, in the units of y.",
+        ),
     ],
     hints=[
         "There are two steps: the fitted values, then what they leave over.",
@@ -162,7 +192,7 @@ five_numbers = Exercise(
             "Where a quartile falls between two residuals you took the nearer one. R interpolates between them.",
         ),
         Mistake(
-            "hinges",
+            "midpoints",
             lambda e: np.quantile(e, _QUARTERS, method="midpoint"),
             "Your quartiles are halfway between two residuals. R's summary goes a quarter, a half or three quarters of the way, as NumPy does by default.",
         ),
@@ -187,10 +217,62 @@ five_numbers = Exercise(
             lambda e: np.linspace(e.min(), e.max(), 5),
             "You cut the range into four equal lengths. Quartiles cut the residuals into four equal counts.",
         ),
+        Mistake(
+            "whole_description",
+            lambda e: [len(e), e.mean(), e.std(ddof=1), *np.quantile(e, _QUARTERS)],
+            "The five are there, but `describe` also gives a count, a mean and a standard deviation. Return only the five.",
+        ),
+        Mistake(
+            "median_after_quartiles",
+            lambda e: np.quantile(e, [0, 0.25, 0.75, 0.5, 1]),
+            "Those are the five numbers, but the median belongs between the quartiles.",
+        ),
+        Mistake(
+            "quartiles_swapped",
+            lambda e: np.quantile(e, [0, 0.75, 0.5, 0.25, 1]),
+            "Your quartiles have changed places. The first has a quarter of the residuals below it.",
+        ),
+        Mistake(
+            "percentiles_1_and_3",
+            lambda e: np.percentile(e, [0, 1, 50, 3, 100]),
+            "The 1 and the 3 in `1Q` and `3Q` count quarters, but `np.percentile` counts hundredths.",
+        ),
+        Mistake(
+            "quartiles_from_extremes",
+            lambda e: [
+                e.min(),
+                (e.min() + np.median(e)) / 2,
+                np.median(e),
+                (e.max() + np.median(e)) / 2,
+                e.max(),
+            ],
+            "Your quartiles are halfway from the median to each end. They should split the count of residuals, not the distance.",
+        ),
+        Mistake(
+            "rounds_position_up",
+            lambda e: np.quantile(e, _QUARTERS, method="higher"),
+            "Where a quartile falls between two residuals you took the higher one. R interpolates between them.",
+        ),
+        Mistake(
+            "positions_from_n_plus_1",
+            lambda e: np.quantile(e, _QUARTERS, method="weibull"),
+            "You placed the quartiles at (n + 1) / 4 and 3 (n + 1) / 4, as some books do. R's rule differs a little, and is NumPy's default.",
+        ),
+        Mistake(
+            "tukey_hinges",
+            lambda e: [
+                e.min(),
+                np.median(np.sort(e)[: (len(e) + 1) // 2]),
+                np.median(e),
+                np.median(np.sort(e)[len(e) // 2 :]),
+                e.max(),
+            ],
+            "You took the median of each half, as R's `fivenum` does. The summary uses quantiles, which differ a little when n is even.",
+        ),
     ],
     hints=[
-        "All five are quantiles. What fraction of the residuals lies below the minimum? Below the maximum?",
-        "Run `np.quantile?` to read its help. Its second argument can be a list of fractions.",
+        "Write down the fraction that goes with each of the five. The minimum and the maximum are the two ends of the scale.",
+        "`np.quantile` takes the data first. Its second argument can be a whole list of fractions, each from 0 to 1.",
     ],
 )
 
@@ -218,7 +300,7 @@ residual_shape = Choice(
         "Translate each of the three numbers into a person: is their pressure above or below their fitted value, and by how much?",
         "In a symmetric histogram, how would the minimum compare with the maximum? And the median with the mean?",
     ],
-    praise="A few very high pressures pull the fit up, which leaves most people slightly below it. Chapter 13 asks when such skew matters.",
+    praise="A few very high pressures pull the fit up, which leaves 54% of the people below it. Chapter 13 asks when such skew matters.",
 )
 
 nearly_equal = Choice(
@@ -307,6 +389,11 @@ residual_df = Exercise(
             lambda X: X.size - X.shape[1],
             "`X.size` counts every entry of the matrix, not its rows.",
         ),
+        Mistake(
+            "k_of_the_survey",
+            lambda X: len(X) - 10,
+            "10 is the survey model's k. Count the columns of the X that you are given.",
+        ),
     ],
     hints=[
         "There is one residual for each row of X, and one rule for each column.",
@@ -318,6 +405,7 @@ residual_variance = Exercise(
     "residual_variance",
     arguments=lambda fit: (fit.residuals, fit.rank),
     expected=lambda fit: fit.sigma**2,
+    atol=1e-12,  # so that every way of summing the residuals to zero is recognised
     mistakes=[
         Mistake(
             "divides_by_n",
@@ -372,7 +460,7 @@ residual_variance = Exercise(
         Mistake(
             "sums_before_squaring",
             lambda e, k: e.sum() ** 2 / (len(e) - k),
-            "You got zero, because the residuals cancel when they are added. Square each one first, then add.",
+            "You got zero, because the residuals cancel when they are added. Square each one first, with `**2` inside the sum.",
         ),
         Mistake(
             "absolute_values",
@@ -388,6 +476,36 @@ residual_variance = Exercise(
             "mean_divided_again",
             lambda e, k: np.mean(e**2) / (len(e) - k),
             "You divided twice: a mean, or `np.var`, has already divided by n. Start from the sum.",
+        ),
+        Mistake(
+            "n_of_the_survey",
+            lambda e, k: e @ e / (4925 - k),
+            "4,925 is the survey's n. The check uses other data, so count the residuals that you are given.",
+        ),
+        Mistake(
+            "returns_sample_std",
+            lambda e, k: e.std(ddof=1),
+            "That is the residuals' standard deviation with divisor n - 1. You need a variance, and one that allows for the k coefficients.",
+        ),
+        Mistake(
+            "divides_by_k_minus_1",
+            lambda e, k: e @ e / (k - 1),
+            "You divided by the number of slopes. Divide by the degrees of freedom that are left after fitting.",
+        ),
+        Mistake(
+            "divides_by_n_plus_k",
+            lambda e, k: e @ e / (len(e) + k),
+            "You added k to n. Each coefficient uses up a degree of freedom.",
+        ),
+        Mistake(
+            "df_squared",
+            lambda e, k: np.sum((e / (len(e) - k)) ** 2),
+            "You squared the divisor along with the residuals. Square, add up, and only then divide.",
+        ),
+        Mistake(
+            "multiplies_by_df",
+            lambda e, k: e @ e * (len(e) - k),
+            "You multiplied by n - k. The sum of squares is shared out among the degrees of freedom.",
         ),
     ],
     hints=[
@@ -413,6 +531,11 @@ rss_from_printout = Value(
             "multiplies_by_n", 2.5**2 * 21, "You multiplied by n. What was the sum of squares divided by?"
         ),
         Mistake("subtracts_k_again", 2.5**2 * 15, "The 18 is already n - k, so do not take k off again."),
+        Mistake(
+            "variance_only",
+            2.5**2,
+            "That is the residual variance: RSS for each degree of freedom. How many are there?",
+        ),
     ],
     hints=[
         "Write down the formula for sigma, and undo it one step at a time.",

@@ -54,6 +54,11 @@ paper_slope_se = Value(
             2**0.5,
             "The spread of x goes at the bottom, as a plain sum of squares that is not divided by n.",
         ),
+        Mistake(
+            "sigma_only",
+            5**0.5,
+            "That is sigma, the scatter of the points. The slope's standard error also depends on the spread of x.",
+        ),
     ],
     hints=[
         "Find the mean of x, take it off each x, square, and add up. That is Sxx.",
@@ -68,7 +73,7 @@ best_design = Choice(
         Mistake(
             "only_n_matters",
             "a",
-            "That helps: it doubles Sxx, and divides the standard error by about 1.4. Work out what each of the others does to Sxx.",
+            "That helps: it about doubles Sxx, and divides the standard error by about 1.4. Work out what each of the others does to Sxx.",
         ),
         Mistake(
             "narrow_range_is_precise",
@@ -354,7 +359,7 @@ standard_errors = Exercise(
     ],
     hints=[
         "Where in the matrix is the covariance of an estimate with itself?",
-        "`np.diag` picks out the diagonal of a matrix. What turns a variance into a standard deviation?",
+        "A standard error is a standard deviation. What turns a variance into one?",
     ],
 )
 
@@ -430,6 +435,11 @@ t_values = Exercise(
             lambda beta, se: (beta - beta.mean()) / se,
             "You measured from the mean of the estimates. Measure each from its value under the null hypothesis.",
         ),
+        Mistake(
+            "not_divided",
+            lambda beta, se: beta,
+            "Those are the estimates, unchanged. If you wrote `beta - 0 / se`, Python divided first: put brackets round the top.",
+        ),
     ],
     hints=[
         "Put zero into the formula, as the value under the null hypothesis.",
@@ -475,6 +485,17 @@ t_against_half = Value(
             0.02 / 0.013782,
             "You rounded the estimate to 0.52 before subtracting. Use all its digits, and round at the end.",
         ),
+        Mistake(
+            "se_rounded_too_early",
+            0.024531 / 0.014,
+            "You are close, but rounded the standard error before dividing. Use all its digits, and round at the end.",
+        ),
+        Mistake(
+            "both_rounded_too_early",
+            0.02 / 0.014,
+            "You rounded both numbers before using them. Use all their digits, and round at the end.",
+        ),
+        Mistake("p_for_t", 0.075, "That is the p-value. Give the t value that it comes from."),
     ],
     hints=[
         "You need two numbers from the `age` row, and the t value is not one of them.",
@@ -672,6 +693,11 @@ p_values = Exercise(
             "halves_t",
             lambda t, df: t_p_values(t / 2, df),
             "You halved t. Each tail begins a full |t| from zero.",
+        ),
+        Mistake(
+            "whole_area",
+            lambda t, df: np.ones(len(t)),
+            "Every p-value is 1, because your two areas meet and cover the whole curve. One tail ends at -|t|, and the other begins at +|t|.",
         ),
     ],
     hints=[

@@ -54,6 +54,11 @@ area_for_90 = Value(
             0.45,
             "That is the area from zero up to t*. `ppf` wants the whole area to the left of t*.",
         ),
+        Mistake(
+            "multiplier_for_area",
+            1.645,
+            "That is a multiplier, which `ppf` gives back. The question asks for the area that you give to it.",
+        ),
     ],
     hints=[
         "The middle has area 0.90. How much is left for each of the two tails?",
@@ -117,6 +122,16 @@ t_multiplier = Exercise(
             lambda df, level: np.nan,
             "`ppf` gives nan when its first argument is not between 0 and 1. Print that area: look at its brackets, and see that it comes before df.",
         ),
+        Mistake(
+            "tail_always_0_025",
+            lambda df, level: stdtrit(df, level + 0.025),
+            "You add 0.025, which is one tail only at a level of 0.95. Work out the tail from `level`.",
+        ),
+        Mistake(
+            "tail_always_0_05",
+            lambda df, level: stdtrit(df, level + 0.05),
+            "You add 0.05 to the level, but that is one tail only for 90%. Work out the tail from `level`.",
+        ),
     ],
     hints=[
         "Do what you did for 0.90, with `level` in its place: first the area of one tail, then the area to the left of t*.",
@@ -148,7 +163,7 @@ paper_interval = Value(
         Mistake(
             "wrong_df",
             [0.162, 1.038],
-            "Your multiplier is for 11 or 12 degrees of freedom. A line uses up one for each of its coefficients.",
+            "Your multiplier is a little too small. Either you rounded it to 2.2, or it is for 11 or 12 degrees of freedom: a line uses up one for each of its coefficients.",
         ),
         Mistake(
             "k_for_df",
@@ -165,6 +180,7 @@ paper_interval = Value(
             [0.471, 0.729],
             "You divided by the square root of n. A standard error allows for the sample size already.",
         ),
+        Mistake("ends_swapped", [1.046, 0.154], "Those are the two ends, but the lower one comes first."),
     ],
     hints=[
         "The degrees of freedom are n - k. How many coefficients does a straight line have?",
@@ -422,6 +438,16 @@ confidence_intervals = Exercise(
             "density_for_quantile",
             lambda b, se, df, level: _around(b, t_density((1 + level) / 2, df) * se),
             "`pdf` is the height of the curve. The quantile function is `ppf`, one letter away.",
+        ),
+        Mistake(
+            "tail_always_0_025",
+            lambda b, se, df, level: _around(b, stdtrit(df, level + 0.025) * se),
+            "You add 0.025 to the level, but that is one tail only for 95%. Work out the tail from `level`.",
+        ),
+        Mistake(
+            "tail_always_0_05",
+            lambda b, se, df, level: _around(b, stdtrit(df, level + 0.05) * se),
+            "You add 0.05 to the level, but that is one tail only for 90%. Work out the tail from `level`.",
         ),
     ],
     hints=[

@@ -1,17 +1,16 @@
 """Chapter 08: R² and the overall F."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import beta as beta_function
-from scipy.special import fdtr, fdtrc
+from scipy.special import fdtr, fdtrc, stdtr
 
-from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written
+from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, small_fits
 from lmbyhand.board import FORMULA
-from lmbyhand.checking.comparing import as_array, is_numeric, same
 from lmbyhand.datasets import load
+from lmbyhand.exercises.ch04_coefficients import same_or_both_vast
 from lmbyhand.reference import Fit, lm
 from lmbyhand.reference.arrays import Vector
 
@@ -34,10 +33,11 @@ def _f_density(f: float, top_df: int, bottom_df: int) -> float:
     return share**a * (1 - share) ** b / (f * beta_function(a, b))
 
 
-def _same_or_both_vast(given: Any, expected: Any) -> bool:
-    """Dividing by a sum that should be zero gives a vast number, whose digits are only rounding error."""
-    pair = as_array(given), as_array(expected)
-    return same(given, expected) or all(is_numeric(one) and one.ndim == 0 and abs(one) > 1e20 for one in pair)
+@cache
+def _fits_strong_and_weak() -> list[Fit]:
+    """The last explains less than noise usually does, so its adjusted R² is negative and its F is below 1."""
+    noise = np.random.RandomState(3).normal(size=(13, 4)).round(2)
+    return [*small_fits(), lm("y ~ .", pd.DataFrame(noise, columns=["y", "x1", "x2", "x3"]))]
 
 
 @cache
@@ -82,7 +82,7 @@ r_squared = Exercise(
     "r_squared",
     arguments=lambda fit: (fit.response, fit.residuals),
     expected=lambda fit: fit.summary().r_squared,
-    compare=_same_or_both_vast,
+    compare=same_or_both_vast,
     mistakes=[
         Mistake(
             "unexplained_share",
@@ -318,6 +318,11 @@ survey_tss = Value(
             lambda: _survey().response.var() * _survey().nobs,
             "You multiplied the variance by n, but pandas' `.var()` divides by n - 1.",
         ),
+        Mistake(
+            "from_rounded_r_squared",
+            lambda: _survey().rss / (1 - 0.2649),
+            "The route is sound, but the printed R² has too few digits to give TSS to the nearest whole number. Work from the rows.",
+        ),
     ],
     hints=[
         "One route is to fit the null model again, to the table of the rows that our model used, and take its `.rss`.",
@@ -328,6 +333,7 @@ survey_tss = Value(
 
 adjusted_r_squared = Exercise(
     "adjusted_r_squared",
+    cases=_fits_strong_and_weak,
     arguments=lambda fit: (fit.summary().r_squared, fit.nobs, fit.rank),
     expected=lambda fit: fit.summary().adj_r_squared,
     mistakes=[
@@ -476,6 +482,21 @@ adjusted_r_squared = Exercise(
             lambda r2, n, k: 1 - (1 - r2) * (n - 1) / n - k - 1,
             "The divisor needs brackets round it, and k already counts the intercept.",
         ),
+        Mistake(
+            "subtracts_noise_share",
+            lambda r2, n, k: r2 - (k - 1) / (n - 1),
+            "You took off the share that noise would explain, which is close in spirit. But start from the formula with the two degrees of freedom.",
+        ),
+        Mistake(
+            "cut_off_at_zero",
+            lambda r2, n, k: max(0, 1 - (1 - r2) * (n - 1) / (n - k)),
+            "You cut it off at zero. Adjusted R² is negative when a fit does worse than noise usually would, and R prints it so.",
+        ),
+        Mistake(
+            "absolute",
+            lambda r2, n, k: abs(1 - (1 - r2) * (n - 1) / (n - k)),
+            "Keep the sign. Despite its name, adjusted R² is not a square, and can be negative.",
+        ),
     ],
     hints=[
         "Split the big fraction in two: RSS / TSS, times a ratio of degrees of freedom.",
@@ -488,7 +509,7 @@ overall_f = Exercise(
     "overall_f",
     arguments=lambda fit: (fit.response, fit.residuals, fit.rank),
     expected=lambda fit: float(fit.summary().f_statistic),
-    compare=_same_or_both_vast,
+    compare=same_or_both_vast,
     mistakes=[
         Mistake(
             "top_df_is_k",
@@ -699,6 +720,7 @@ overall_f = Exercise(
 
 overall_p = Exercise(
     "overall_p",
+    cases=_fits_strong_and_weak,
     arguments=lambda fit: (float(fit.summary().f_statistic), fit.nobs, fit.rank),
     expected=lambda fit: fit.summary().f_p_value,
     atol=1e-12,
@@ -757,6 +779,16 @@ overall_p = Exercise(
             "density",
             lambda f, n, k: _f_density(f, k - 1, n - k),
             "`pdf` is the height of the curve. A p-value is an area under it.",
+        ),
+        Mistake(
+            "t_for_f",
+            lambda f, n, k: stdtr(n - k, -f),
+            "You used the t distribution. F has a distribution of its own, `stats.f`.",
+        ),
+        Mistake(
+            "smaller_tail",
+            lambda f, n, k: min(fdtr(k - 1, n - k, f), fdtrc(k - 1, n - k, f)),
+            "You took whichever tail is smaller. A small F is no evidence against the null model, so it is always the right tail.",
         ),
     ],
     hints=[
