@@ -8,7 +8,6 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from nbgrader import api
-from nbgrader.utils import parse_utc
 from sqlalchemy import URL, select
 
 from lmbyhand.errors import InputError
@@ -16,6 +15,7 @@ from lmbyhand.marking.reading import read_notebook
 from lmbyhand.marking.recognising import Recogniser
 from lmbyhand.paths import shipped
 from lmgrade import tables
+from lmgrade.platforms.clock import stamped_time
 from lmgrade.roster import Student, folder_name
 from lmgrade.settings import FILE_NAME, Settings, read_settings
 from lmgrade.syllabus import pick
@@ -113,11 +113,10 @@ class Course:
     def handed_in(self, assignment: str, student: str) -> datetime | None:
         path = self.submitted(assignment, student) / TIMESTAMP
         try:
-            return tables.aware(parse_utc(path.read_text(encoding="utf-8-sig").strip() or None))
+            text = path.read_text("utf-8-sig", "replace").strip()
         except FileNotFoundError:
             return None
-        except (ValueError, OverflowError):
-            raise InputError(f"{path} should hold a time such as 2027-03-14 16:59:00 UTC.") from None
+        return stamped_time(text, str(path), self.timezone) if text else None
 
     @contextmanager
     def gradebook(self) -> Iterator[api.Gradebook]:

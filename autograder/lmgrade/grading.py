@@ -137,7 +137,7 @@ def _grade_all(pipeline: Pipeline, students: list[str], jobs: int) -> Iterator[s
 def _conclude(course: Course, assignment: str, result: Result, summary: Summary) -> None:
     student = result.student.id
     summary.to_mark += result.needs_marking
-    summary.late += bool(result.late_by)
+    summary.late += bool(result.late_by or result.late_untimed)
     summary.warnings += [f"{student}: {flag}" for flag in result.flags]
     if result.state is State.GRADED:
         summary.usable += 1

@@ -15,6 +15,7 @@ from lmbyhand.errors import InputError
 from lmbyhand.marking.cells import id_of, is_graded, is_written, points_of
 from lmbyhand.marking.reading import read_notebook
 from lmgrade import tables
+from lmgrade.collecting.record import read_record
 from lmgrade.course import UNUSABLE, Course
 from lmgrade.fingerprint import fingerprints
 from lmgrade.roster import Student
@@ -69,6 +70,7 @@ class Result:
     due: datetime | None = None  # with any extension
     handed_in: datetime | None = None
     late_by: timedelta = timedelta(0)  # 0 within the grace period
+    late_untimed: bool = False  # Canvas says so, but not by how much
     cause: str = ""  # why it is unusable or ungraded
     marks: list[Mark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was repaired, for the student to read
@@ -110,6 +112,7 @@ def read_marks(course: Course, assignment: str, only: Collection[str] | None = N
         book = _Book(gradebook, assignment, only)
         items = read_items(course, gradebook, assignment)
     sheet = Sheet(assignment, book.due, items, [])
+    said_late = {id for id, entry in read_record(course, assignment).items() if entry.late}
 
     def standing(result: Result) -> Result:
         id = result.student.id
@@ -117,6 +120,11 @@ def read_marks(course: Course, assignment: str, only: Collection[str] | None = N
             result = _dated(result, course.handed_in(assignment, id), course.settings)
         except InputError as error:
             return replace(result, state=State.UNUSABLE, cause=str(error))
+        if id in said_late and not result.handed_in:
+            # After an extension, or with a grace period, it may not have been late at all.
+            result = replace(
+                result, late_untimed=result.due == book.due and not course.settings.grace_minutes
+            )
         records = [book.records[id][notebook] for notebook in notebooks if notebook in book.records[id]]
         current = [record.fingerprint for record in records] == [fingerprint(id)] * len(notebooks)
         if current and all(book.has_marks(id, item) for item in items):
@@ -245,6 +253,6 @@ def _graded(result: Result, records: list[Any], book: _Book, items: list[Item], 
         notes=[note for record in records for note in record.notes],
         flags=[flag for record in records for flag in record.flags],
     )
-    days = math.ceil(result.late_by / timedelta(days=1))
+    days = math.ceil(result.late_by / timedelta(days=1)) or int(result.late_untimed)
     penalty = result.possible * days * settings.late_percent_per_day / 100
     return replace(result, penalty=round(max(0, min(penalty, result.earned)), 6))

@@ -93,7 +93,7 @@ class Pipeline:
     def grade(self, student: str) -> dict[str, tuple[NotebookNode | None, Record]]:
         """Each notebook of a submission, after it has run, and what is to be recorded of it."""
         folder = self.course.submitted(self.assignment, student)
-        found, causes, flags = find_notebooks(folder, self._masters, self._recogniser)
+        found, causes, flags = find_notebooks(folder, self.blanks, self._recogniser)
         graded: dict[str, tuple[NotebookNode | None, Record]] = {}
         for name, blank in self.blanks.items():
             try:
@@ -103,8 +103,9 @@ class Pipeline:
                 if name in found:
                     self.execute(notebook, student)
                     record = self.score(student, name, notebook, notes)
-                    record.flags = flags.get(name, [])
-                    if {detail["outcome"] for detail in record.cells.values()} == {"not_attempted"}:
+                    record.flags += flags.get(name, [])
+                    outcomes = {detail["outcome"] for detail in record.cells.values()}
+                    if outcomes == {"not_attempted"}:
                         record.flags.append(f"Nothing is attempted in {name}.ipynb. Was it saved?")
                 else:
                     record = self.score(student, name, notebook, [f"{name}.ipynb was not handed in."])
@@ -140,10 +141,9 @@ class Pipeline:
         execute(notebook, lambda: self._kernel(files | self._support, statsmodels))
 
     def score(self, student: str, name: str, notebook: NotebookNode, notes: list[str]) -> Record:
-        if self._is_exam:
-            exams.mark(self.course.root, self.assignment, student, notebook)
+        flags = exams.mark(self.course.root, self.assignment, student, notebook) if self._is_exam else []
         work = {id_of(cell): cell.source.strip() for cell in notebook.cells if is_answer(cell)}
-        record = Record(notes=notes, unanswered=unanswered(notebook, self.blanks[name]))
+        record = Record(notes=notes, flags=flags, unanswered=unanswered(notebook, self.blanks[name]))
         for id, result in score(notebook, self.blanks[name]).items():
             # A task has no cell of its own for the answer, which may be anywhere.
             answer = work.get(id.removeprefix("check_"), "\n".join(work.values()))

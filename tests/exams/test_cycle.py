@@ -187,3 +187,27 @@ def test_whose_paper(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             marking.require_own(tmp_path, NAME, student, notebook)
+
+
+@confined
+def test_an_answer_that_is_plain_to_a_reader_counts_though_python_refuses_it(tmp_path):
+    def styled(number, letter):
+        return lambda id, value: letter(id, value) if isinstance(value, str) else number(id, f"{value:.5f}")
+
+    styles = {
+        "bare": styled(lambda id, x: f"{id} = ...\n{x}", lambda id, x: f"{id} = ...\n'{x}'"),
+        "comma": styled(lambda id, x: f"{id} = {x.replace('.', ',')}", lambda id, x: f"{id} = {x.lower()}"),
+        "pasted": styled(
+            lambda id, x: f"{id} = {x.replace('-', '−')}", lambda id, x: f"{id} = “{x}”  # sure"
+        ),
+        "hedged": styled(lambda id, x: f"{id} = {x}, 1", lambda id, x: f"{id} = ...\nA\nB\nC\nD\nE"),
+        "unclear": styled(lambda id, x: f"{id} = 1,234", lambda id, x: f"{id} = ..."),
+    }
+    course, files = set_exam(tmp_path, styles, "confidence_interval")
+    for student, style in styles.items():
+        sources = {id: style(id, value) for id, value in answers(files, student).items()}
+        save(answered(files, student, **sources), course.submitted(NAME, student) / "paper.ipynb")
+    grade_assignment(course, NAME)
+    marks = results(course)
+    assert [marks[student].total for student in styles] == [3, 3, 3, 0, 0]
+    assert marks["unclear"].flags == ["These answers could not be read, and earn 0: q1a, q1b."]

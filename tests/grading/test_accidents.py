@@ -55,6 +55,15 @@ MARKS = {
     "blank": (Work(**dict.fromkeys(RIGHT)), 0),
     "one_wrong": (Work(residual_variance=BY_N), 3),
     "syntax_error": (Work(five_numbers="def five_numbers(e:"), 5),
+    "mended_and_checked_below_the_check": (
+        Work(residual_variance=BY_N).add(
+            RIGHT["residual_variance"] + "\ncheck('residual_variance', residual_variance)",
+            after="check_residual_variance",
+        ),
+        7,
+    ),
+    "name_reused_below_the_check": (Work().add("residuals = 0", after="check_residuals"), 7),
+    "another_function_checked_later": (Work().add("check('residuals', len)", after="end"), 7),
     "answer_copied": (Work().copy("residuals", after="residuals"), 7),
     "answer_copied_and_mended": (
         Work(residual_variance=BY_N).copy(

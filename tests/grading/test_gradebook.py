@@ -1,5 +1,6 @@
 """What happens to marks as the term goes on: resubmissions, marking, deadlines and changes of mind."""
 
+import csv
 import shutil
 from datetime import timedelta
 
@@ -16,6 +17,7 @@ from grading.classroom import (
     master,
     new_course,
     results,
+    run,
 )
 from lmbyhand.errors import InputError
 from lmbyhand.marking.reading import read_notebook
@@ -216,3 +218,19 @@ def test_hidden_tests_stay_out_of_the_handout_and_a_faulty_master_is_refused(tmp
     notebook.cells[-1] = graded_cell("extra", "### BEGIN SOLUTION\nx = 1", solution=True)
     with pytest.raises(InputError, match="no end solution"):
         add_assignment(course, NAME, {NAME: notebook})
+
+
+def test_nbgraders_export_has_the_weights_and_deadlines_as_they_stand(course):
+    course.enrol([Student("ada", "=Ada", "Example, Jr")])
+    (course.submitted(NAME, "ada") / "timestamp.txt").write_text("2027-03-01 17:30:00 UTC")
+    mark_by_hand(course, "ada", "meaning", 2)
+    reweight(course, NAME, "five_numbers", 0)
+    with course.gradebook() as gradebook:
+        gradebook.update_or_create_assignment(NAME, duedate="2027-03-01 17:00:00 UTC")
+    hand_in(course, "bo", Work())
+    said = run(course.root, "nbgrader", "export").stderr
+    lines = (course.root / "grades.csv").read_text("utf-8").splitlines()
+    ada = next(row for row in csv.reader(lines) if row[3] == "ada")
+    assert ada[4:] == ["Example, Jr", "'=Ada", "", "7.0", "0.8", "6.2", "8.0"]
+    assert next(row for row in csv.reader(lines) if row[3] == "bo")[9] == "3.0"
+    assert "bo is not final" in said and "ada is not final" not in said

@@ -32,19 +32,28 @@ def source_of(notebook, id):
         Work().add("A typical miss.", after="ask_meaning", kind="markdown"),
         Work().add("A typical miss.", after="meaning", kind="markdown").delete("meaning"),
         Work().add("# A typical miss.", after="meaning"),
+        Work().add("A typical miss.", after="meaning").delete("meaning").stripped(),
+        Work().add('"""A typical miss."""', after="meaning"),
+        Work().add('print("A typical miss.")', after="ask_meaning"),
         Work().copy("meaning", after="meaning", source="A typical miss."),
         Work(ask_meaning="What does sigma mean?\n\nA typical miss."),
     ],
 )
 def test_a_written_answer_reaches_the_marker_wherever_it_was_typed(work):
     notebook, _ = repaired(work)
-    assert source_of(notebook, "meaning").strip("#\n ") == "A typical miss."
+    assert source_of(notebook, "meaning").removeprefix("print").strip('#\n ()"') == "A typical miss."
     assert score(notebook, BLANK)["meaning"].points is None
 
 
 @pytest.mark.parametrize("work", [Work(), Work().stripped(), Work(meaning=" \n"), Work().delete("meaning")])
 def test_nothing_written_needs_no_marking(work):
     assert score(repaired(work)[0], BLANK)["meaning"].points == 0
+
+
+@pytest.mark.parametrize("source", ["print(np.pi)", "%timeit 1", "def f(:", "x = 'a'"])
+def test_code_beside_a_written_answer_stays_code(source):
+    notebook, _ = repaired(Work().add(source, after="meaning"))
+    assert [cell.cell_type for cell in notebook.cells if source in cell.source] == ["code"]
 
 
 def test_a_test_that_never_ran_earns_nothing():

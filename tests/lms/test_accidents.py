@@ -11,6 +11,7 @@ from lms.classroom import (
     SLIPPED,
     blackboard,
     blank,
+    canvas,
     slipped,
     work,
     zipped,
@@ -83,3 +84,14 @@ def test_unusable_work_is_named_by_every_command_and_never_exported_as_zero(grad
     ):
         assert all(cause in said for cause in ("wrong chapter", "a PDF", "is empty", "truncated or damaged"))
     assert f"pdf,,,,,{POSSIBLE:g},,,unusable" in (course.root / "out.csv").read_text("utf-8")
+
+
+def test_what_canvas_calls_late_costs_one_day_unless_there_was_an_extension(graded, lmgrade):
+    files = {canvas("a_LATE", 1): work(), canvas("b_LATE", 2): work(), canvas("c", 3): work()}
+    course = graded(files, due="2027-03-01", late_percent_per_day=10)
+    lmgrade(course, "due", CHAPTER, "2027-03-05", "--student", "2")
+    assert totals(course) == {"1": FULL - POSSIBLE / 10, "2": FULL, "3": FULL}
+    assert "Canvas marked this as late" in (course.feedback(CHAPTER, "1") / f"{CHAPTER}.html").read_text(
+        "utf-8"
+    )
+    assert "a (1): late according to Canvas; penalised" in lmgrade(course, "export", CHAPTER, "--to", "csv")

@@ -112,13 +112,17 @@ def _in_folder(folder: Path) -> list[File]:
     for found in folder.rglob("*"):
         path = unicodedata.normalize("NFC", found.relative_to(folder).as_posix())
         path = path.encode(errors="replace").decode()
-        status = found.lstat()
         if len(files) >= MAX_FILES:
             raise InputError(f"{folder} is refused: it holds more than {MAX_FILES:,} files.")
-        if not stat.S_ISDIR(status.st_mode) and not _is_litter(path):
-            modified = datetime.fromtimestamp(status.st_mtime).timetuple()[:6]
-            files.append(File(path, status.st_size, modified, partial(_open_plain, found)))
+        if not stat.S_ISDIR(found.lstat().st_mode) and not _is_litter(path):
+            files.append(on_disk(found, path))
     return sorted(files, key=lambda file: file.path)
+
+
+def on_disk(found: Path, path: str) -> File:
+    status = found.lstat()
+    time = datetime.fromtimestamp(status.st_mtime)
+    return File(path, status.st_size, (*time.timetuple()[:6], time.microsecond), partial(_open_plain, found))
 
 
 def _open_plain(path: Path) -> IO[bytes]:

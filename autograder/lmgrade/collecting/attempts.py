@@ -68,7 +68,7 @@ class Examiner:
             if f"{upload.path.removesuffix('.txt')}_" == upload.prefix:
                 continue  # Blackboard's receipt, with no file beside it
             own_name = replace(outer, path=outer.path.removeprefix(upload.prefix))
-            for count, file in enumerate(_unpacked(own_name, work)):
+            for count, file in enumerate(unpacked(own_name, work.unusable)):
                 if ".ipynb_checkpoints/" in file.path:
                     checkpoints.append(file.name)
                 elif count == MAX_NOTEBOOKS:
@@ -91,8 +91,7 @@ class Examiner:
         content = file.read()
         notebook = parse_notebook(content, file.name)
         name, warning = self._identify(student, notebook, file.name)
-        answered = sum(not lines_of(cell.source) <= self._given for cell in notebook.cells)
-        copy = COPY.search(file.name)
+        answered = worked_cells(notebook, self._given)
         # Files handed in together have no order, so there a blank copy or a checkpoint never beats the work.
         order = (
             upload.time or NEVER,
@@ -101,7 +100,7 @@ class Examiner:
             "-checkpoint" not in file.name,
             upload.serial,
             answered,
-            int(copy[1] or copy[2]) if copy else 0,
+            copy_number(file.name),
             file.modified,
         )
         attempt = Attempt(upload, file.path, content, order, warning)
@@ -131,12 +130,21 @@ class Examiner:
         return name, ""
 
 
+def worked_cells(notebook: NotebookNode, given: set[str]) -> int:
+    return sum(not lines_of(cell.source) <= given for cell in notebook.cells)
+
+
+def copy_number(name: str) -> int:
+    copy = COPY.search(name)
+    return int(copy[1] or copy[2]) if copy else 0
+
+
 def as_utf8(content: bytes) -> bytes:
     """The notebook as it was handed in, but without the byte-order mark that nbgrader can't read."""
     return content.decode(json.detect_encoding(content), "surrogatepass").encode(errors="replace")
 
 
-def _unpacked(outer: File, work: Work) -> Iterator[File]:
+def unpacked(outer: File, causes: list[str]) -> Iterator[File]:
     """The file itself or, if it is a zip, what it holds. A bad zip costs its sender alone."""
     waiting, allowance = [(outer, 0)], MAX_UNPACKED
     while waiting:
@@ -149,13 +157,13 @@ def _unpacked(outer: File, work: Work) -> Iterator[File]:
                 raise InputError(f"{file.name} lies inside too many other zips.")
             inside = files_inside(file, allowance)
         except InputError as error:
-            work.unusable.append(str(error))
+            causes.append(str(error))
             continue
         allowance -= sum(each.size for each in inside)
         # Data and pictures beside the notebook are not worth a line each.
         wanted = [each for each in inside if re.search(r"\.(ipynb|zip$)", each.name.lower())]
         if not wanted:
-            work.unusable.append(f"{file.name} holds no notebook.")
+            causes.append(f"{file.name} holds no notebook.")
         waiting += [(replace(each, path=f"{file.path}/{each.path}"), depth + 1) for each in reversed(wanted)]
 
 

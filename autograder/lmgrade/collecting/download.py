@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, tzinfo
+from datetime import tzinfo
 
 from lmbyhand.errors import InputError
 from lmgrade.collecting.archive import File
 from lmgrade.course import TIMESTAMP
 from lmgrade.platforms import PLATFORMS
 from lmgrade.platforms.base import Person, Platform, Upload
-from lmgrade.platforms.clock import in_utc, written_time
+from lmgrade.platforms.clock import in_utc, stamped_time
 
 FOLDER = "folder"
 WRAPPERS = re.compile(r"submissions|submitted|download|^(students|keys|papers)$", re.IGNORECASE)
@@ -40,7 +40,7 @@ def sort_out(
         raise InputError(f"The files in this download are not named as {kind} names them.")
     while (inner := _unwrapped(files)) and _is_wrapper(files[0].path.partition("/")[0], inner, ids, titles):
         files = inner
-    return _as_folder(files, ids, titles)
+    return _as_folder(files, ids, titles, zone)
 
 
 def _as_from(platform: Platform, files: list[File], zone: tzinfo) -> Download | None:
@@ -105,10 +105,12 @@ def _owner(path: str, ids: Collection[str], titles: Collection[str]) -> str:
     return stem
 
 
-def _as_folder(files: list[File], ids: Collection[str], titles: Collection[str]) -> Download:
+def _as_folder(files: list[File], ids: Collection[str], titles: Collection[str], zone: tzinfo) -> Download:
     """A time counts only if it is in nbgrader's timestamp.txt: copying a file changes its own."""
     files = [file for file in files if not file.path.startswith(".ipynb_checkpoints/")]
-    times = {file.path: _timestamp(file) for file in files if file.name == TIMESTAMP}
+    times = {
+        file.path: stamped_time(_start_of(file), file.path, zone) for file in files if file.name == TIMESTAMP
+    }
     owners = {file.path: _owner(file.path, ids, titles) for file in files}
     loose_work = any(_is_work(path) for path in owners if "/" not in path)
     uploads, strays = [], []
@@ -125,9 +127,3 @@ def _as_folder(files: list[File], ids: Collection[str], titles: Collection[str])
 
 def _is_handed_in(file: File) -> bool:
     return _is_work(file.path) or file.path.lower().endswith((".pdf", ".html", ".py", ".ipynb.txt", ".json"))
-
-
-def _timestamp(file: File) -> datetime:
-    if not (time := written_time(_start_of(file))):
-        raise InputError(f"{file.path} should hold a time such as 2027-03-14 16:59:00 UTC.")
-    return in_utc(time, UTC)

@@ -52,7 +52,7 @@ def file_work(
         (folder / UNUSABLE).unlink(missing_ok=True)
         collected.students += 1
         collected.changed += changed
-        collected.untimed += not (folder / TIMESTAMP).exists()
+        collected.untimed += not (entry.late or (folder / TIMESTAMP).exists())
         collected.other_files += [f"{who}: {cause}" for cause in work.unusable]
         if missing:
             collected.incomplete.append(f"{who}: no {', '.join(missing)}")

@@ -5,6 +5,7 @@ A paper's check cells only record the student's answers. `mark` alone reads the 
 
 import hashlib
 import re
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,13 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from lmbyhand.errors import InputError
+from lmbyhand.marking.cells import id_of
 from lmbyhand.puzzles.answers import ANSWER, Key, Verdict
 from lmgrade.exams.store import ExamFiles, read
 
 PAPER_CODE = re.compile(r"\b[Pp]aper ([0-9A-F]{4}-[0-9A-F]{4}-[0-9A-F]{4})\b")
+NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,234 could be either of two numbers
 
 
 class WrongPaper(InputError):
@@ -74,19 +78,48 @@ def titles(root: Path, assignment: str) -> dict[str, str]:
     return {part["id"]: part["title"] for question in questions for part in question["parts"]}
 
 
-def mark(root: Path, assignment: str, student: str, notebook: NotebookNode) -> None:
+def mark(root: Path, assignment: str, student: str, notebook: NotebookNode) -> list[str]:
     """Replace the outputs of a repaired, executed paper's check cells with receipts from the key.
 
+    Returns a line for the instructor if an answer was typed that could not be read.
     Never call this in a process that runs students' code, or that is later forked to run it.
     """
     stored = read(ExamFiles(root, assignment).key(student))["answers"]
     keys = {f"check_{id}": (id, Key.from_json(key)) for id, key in stored.items()}
+    sources, unread = {id_of(cell): cell.source for cell in notebook.cells}, []
     for cell in notebook.cells:
         grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
         if grade_id in keys:
             id, key = keys[grade_id]
-            answer = _recorded(cell)
-            cell.outputs = _outputs(id, answer, key.judge(answer))
+            answer, typed = _recorded(cell), _typed(id, sources[id])
+            if answer is None and len(typed) == 1:
+                answer = _plainly(typed[0], is_letter=isinstance(key.target, str))
+            verdict = key.judge(answer)
+            if answer is None and typed:
+                verdict = verdict._replace(outcome="wrong")
+                unread.append(id)
+            cell.outputs = _outputs(id, answer, verdict)
+    return [f"These answers could not be read, and earn 0: {', '.join(unread)}."] if unread else []
+
+
+def _typed(id: str, source: str) -> list[str]:
+    """The lines that the student wrote in an answer's cell, without comments or the answer's name."""
+    lines = (line.partition("#")[0].strip().removeprefix(id).lstrip(" =:") for line in source.splitlines())
+    return [text for line in lines if (text := line.removeprefix("...").strip())]
+
+
+def _plainly(text: str, is_letter: bool) -> float | str | None:
+    """A lone letter or number that Python could not take: B, “B”, −1.5 or 0,25, or one with no name."""
+    text = text.strip(" \"'“”‘’();\N{NO-BREAK SPACE}").replace("−", "-").replace("–", "-")
+    if is_letter:
+        return text[0].upper() if re.fullmatch(r"[A-Za-z]\.?", text) else None
+    if (
+        NUMBER.fullmatch(text)
+        and not THOUSANDS.fullmatch(text)
+        and isfinite(n := float(text.replace(",", ".")))
+    ):
+        return n
+    return None
 
 
 def _recorded(cell: NotebookNode) -> Any:

@@ -56,7 +56,8 @@ def read_standing(course: Course, assignment: str) -> Standing:
         standing.status[id] = str(result.state)
         standing.flagged += [f"{who}: {flag}" for flag in result.flags]
         if entry and entry.late and not result.handed_in:
-            standing.flagged.append(f"{who}: late according to Canvas; no penalty is applied here")
+            cost = "penalised as one day late" if result.penalty else "no penalty is applied here"
+            standing.flagged.append(f"{who}: late according to Canvas; {cost}")
         if result.state is State.NOT_SUBMITTED:
             standing.missing[id] = 0
             standing.not_submitted.append(who)

@@ -3,7 +3,9 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
-from dateutil import parser
+from dateutil import parser, tz
+
+from lmbyhand.errors import InputError
 
 # Abbreviations that mean one offset only. CST, IST and BST do not, and are read in the course's zone.
 HOURS = {
@@ -19,6 +21,17 @@ def written_time(text: str) -> datetime | None:
         return parser.parse(text) if unambiguous else None
     except (ValueError, OverflowError):
         return None
+
+
+def stamped_time(text: str, file: str, zone: tzinfo) -> datetime:
+    """What a timestamp.txt says, in UTC unless it names a zone. nbgrader reads -0500 as 500 seconds."""
+    named = re.search(r" (?![AP]M\b)([A-Z][A-Za-z_/]+)\s*$", text)
+    clock = text[: named.start()] if named else text
+    if not (time := written_time(clock if ":" in clock else f"{clock} 00:00")):
+        raise InputError(f"{file} should hold a time such as 2027-03-14 16:59:00 UTC.")
+    if not named or time.tzinfo:
+        return in_utc(time, UTC)
+    return in_utc(in_named_zone(time, named[1], zone), tz.gettz(named[1]) or zone)
 
 
 def in_named_zone(time: datetime, abbreviation: str, zone: tzinfo) -> datetime:

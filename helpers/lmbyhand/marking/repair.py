@@ -1,13 +1,26 @@
 """Put the master's locked cells and metadata back around a learner's work, and keep all of that work."""
 
+import ast
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from lmbyhand.marking.cells import defined_in, id_of, is_answer, is_graded, is_illustration, is_test
+from lmbyhand.marking.cells import (
+    checked_in,
+    defined_in,
+    id_of,
+    is_answer,
+    is_graded,
+    is_illustration,
+    is_test,
+)
 from lmbyhand.marking.matching import match
 from lmbyhand.marking.outputs import is_base64
+
+CODE = re.compile(r"^\s*(?:[%!]|def |import )", re.MULTILINE)
+QUOTED = re.compile(r"""(?:print\()?f?["']""")
 
 
 @dataclass(eq=False)
@@ -126,6 +139,18 @@ def _reorder(master: list[NotebookNode], slots: list[_Slot], placed: dict[int, _
             later = [s for s in slots[at:] if s.defines(name)]
             if answer is not slot and (later or slots.index(answer) > at):
                 move(slot, later[0] if later and answer not in later else answer, after=True)
+        if is_test(original) and (retry := _last_retry(slots[slots.index(slot) + 1 :], name)):
+            move(slot, retry, after=True)
+
+
+def _last_retry(later: list[_Slot], name: str) -> _Slot | None:
+    """The cell in which the learner last checked an answer that they had written afresh below its check."""
+    rewritten, retry = False, None
+    for slot in later:
+        rewritten = rewritten or slot.defines(name)
+        if rewritten and slot.kind == "code" and name in checked_in(NotebookNode(source=slot.source)):
+            retry = slot
+    return retry
 
 
 def _gather(answer: _Slot, slots: list[_Slot]) -> None:
@@ -136,7 +161,7 @@ def _gather(answer: _Slot, slots: list[_Slot]) -> None:
         start -= 1
     while end + 1 < len(slots) and not slots[end + 1].original:
         end += 1
-    parts = [slot for slot in slots[start : end + 1] if slot.kind == "markdown" or _is_comments(slot.source)]
+    parts = [slot for slot in slots[start : end + 1] if slot.kind == "markdown" or _is_prose(slot.source)]
     texts = [slot.source for slot in parts]
     question = slots[start - 1]
     if answer.is_blank and question.original and question.kind == "markdown" and not id_of(question.original):
@@ -148,8 +173,12 @@ def _gather(answer: _Slot, slots: list[_Slot]) -> None:
     slots[start : end + 1] = [slot for slot in slots[start : end + 1] if slot is answer or slot not in parts]
 
 
-def _is_comments(source: str) -> bool:
-    return all(line.lstrip().startswith("#") for line in source.splitlines() if line.strip())
+def _is_prose(source: str) -> bool:
+    """Whether a code cell holds only words: in comments, in quotes, printed, or just as they are."""
+    try:
+        return all(QUOTED.match(ast.unparse(each)) for each in ast.parse(source).body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return not CODE.search(source)
 
 
 def _as_cell(slot: _Slot, place: int) -> dict[str, Any]:
