@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from lmbyhand.checking.comparing import as_array
     from lmbyhand.checking.outcome import CheckFailed
     from lmbyhand.datasets import load
-    from lmbyhand.learner import check, hint, progress, ready, solution
+    from lmbyhand.learner import check, hint, progress, ready, result_of, solution
     from lmbyhand.reading import read_table
     from lmbyhand.reference import anova, lm, lowess
     from lmbyhand.takeaway import resume_work, save_work
@@ -25,6 +25,7 @@ _HOMES = {
     "progress": "learner",
     "read_table": "reading",
     "ready": "learner",
+    "result_of": "learner",
     "resume_work": "takeaway",
     "save_work": "takeaway",
     "solution": "learner",
@@ -42,6 +43,7 @@ __all__ = [
     "progress",
     "read_table",
     "ready",
+    "result_of",
     "resume_work",
     "save_work",
     "solution",

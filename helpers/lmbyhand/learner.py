@@ -1,14 +1,18 @@
-"""What a learner calls: check, hint, solution, ready and progress."""
+"""What the chapters' cells call."""
 
 import sys
 from collections import Counter
+from collections.abc import Callable
+from copy import deepcopy
 from textwrap import indent
 from typing import Any
 
 from lmbyhand import board, exercises
 from lmbyhand.checking import store
-from lmbyhand.checking.exercise import Choice, Written
+from lmbyhand.checking.comparing import Array, as_array
+from lmbyhand.checking.exercise import Choice, Function, Written
 from lmbyhand.checking.judging import judge
+from lmbyhand.checking.running import call
 from lmbyhand.checking.showing import BLUE, GREY, announce, show, show_panel
 from lmbyhand.errors import InputError, wrap
 from lmbyhand.masters import chapters
@@ -69,6 +73,21 @@ def ready(*ids: str) -> bool:
         when = "its check passes" if len(waiting) == 1 else "their checks pass"
         show_panel("Not yet", f"This cell is waiting for {names}. Run it again when {when}.", GREY)
     return not waiting
+
+
+def result_of(function: Callable[..., Any], *arguments: Any) -> Array:
+    """function(*arguments), as an array. As in a check, the function gets copies, which it may change."""
+    result = function(*deepcopy(arguments))
+    return as_array(result).T if isinstance(result, dict) and _gives_columns(function) else as_array(result)
+
+
+def _gives_columns(function: Callable[..., Any]) -> bool:
+    """A check accepts a dict of rows or of columns. The exercise's own cases show which this one is."""
+    exercise = exercises.built_in().get(getattr(function, "__name__", ""))
+    return isinstance(exercise, Function) and any(
+        as_array(call(function, trial.arguments).result).shape != as_array(trial.expected).shape
+        for trial in exercise.trials
+    )
 
 
 def progress() -> None:

@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from lmbyhand import CheckFailed, board, check, exercises, hint, learner, progress, ready, solution
+from lmbyhand import CheckFailed, board, check, exercises, hint, learner, progress, ready, result_of, solution
 from lmbyhand.checking import store
 from lmbyhand.errors import InputError
 
@@ -102,3 +103,22 @@ def test_progress_in_format_1_is_read_and_a_newer_format_is_left_alone():
     path.write_text('{"format": 2}')
     check("residual_variance", residual_variance)
     assert json.loads(path.read_text()) == {"format": 2}
+
+
+def test_result_of_lets_a_function_change_its_arguments():
+    values = np.array([3.0, 1.0])
+    values.flags.writeable = False
+    assert result_of(lambda e: e.sort() or e, values).tolist() == [1, 3]
+    assert values.tolist() == [3, 1]
+
+
+@pytest.mark.parametrize("by_row", [True, False])
+def test_result_of_tells_a_dict_of_rows_from_one_of_columns(by_row):
+    def confidence_intervals(beta, se, df, level):
+        ends = np.column_stack([beta - se, beta + se])
+        return dict(enumerate(ends if by_row else ends.T))
+
+    assert result_of(confidence_intervals, np.array([5, 9]), np.array([1, 2]), 8, 0.9).tolist() == [
+        [4, 6],
+        [7, 11],
+    ]

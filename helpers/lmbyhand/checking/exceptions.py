@@ -47,13 +47,23 @@ _ERRORS = {
     r"stack\(\) takes 1 positional|Cannot (construct a dtype|interpret .* as a data type)": Slip(
         "pieces_not_in_a_list", "That function takes one list of pieces. Put square brackets round them."
     ),
+    r"(Quantiles|Percentiles) must be in the range": Slip(
+        "quantile_out_of_range", "`np.quantile` counts from 0 to 1, and `np.percentile` from 0 to 100."
+    ),
+    r"ntile\(\) takes|cannot be interpreted as an integer|'float' object is not iterable": Slip(
+        "argument_misplaced",
+        "A decimal stands where a whole number or a list was expected. Positions are whole numbers, "
+        "and several values for one argument go between square brackets.",
+    ),
+    r"unsupported operand.*'tuple'": Slip(
+        "tuple_for_number",
+        "That is a tuple, as `.shape` always is. Pick one number out of it, as with `[0]`.",
+    ),
     r"truth value of": Slip(
         "array_for_truth_value",
-        "`if`, `and`, `or`, `max(a, b)` and `a < x < b` each need a single True or False, and got a "
-        "whole array. "
-        "Use a NumPy function that works on every entry, such as `np.abs`. "
-        "To combine masks, write `&` or `|`, "
-        "with brackets round each comparison.",
+        "`if`, `and`, `or`, `max(a, b)` and `a < x < b` each need a single True or False, and got a whole "
+        "array. Use a NumPy function that works on every entry, such as `np.abs`. To combine masks, write "
+        "`&` or `|`, with brackets round each comparison.",
     ),
     r"bitwise_(and|or)|for [&|]:|perform '(r?and_|r?or_)'": Slip(
         "comparison_without_brackets",

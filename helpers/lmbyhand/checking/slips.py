@@ -16,7 +16,9 @@ class Slip(NamedTuple):
 
 
 CARET = Slip(
-    "caret_for_power", "In Python `^` is not a power: it works on the bits of whole numbers. Write `**`."
+    "caret_for_power",
+    "In Python `^` is not a power: it works on the bits of whole numbers. "
+    "A power is `**`, and the inverse of a matrix is `np.linalg.inv`.",
 )
 
 # What the learner returned, as a function of what they should have.
@@ -28,7 +30,7 @@ _NEAR_MISSES: dict[Slip, Callable[[Array], Array]] = {
     Slip("signs_lost", "The sizes are right, but the negative signs have been lost."): np.abs,
     Slip("reversed", "The numbers are right, but in reverse order."): np.flip,
     Slip("sorted", "The numbers are right, but you sorted them. Keep them in their order."): (
-        lambda right: np.sort(right, axis=None)
+        lambda right: np.sort(np.atleast_1d(right))
     ),
     Slip("squared", "That is the square of what was asked for."): np.square,
     Slip("square_root", "That is the square root of what was asked for."): np.sqrt,
@@ -89,6 +91,8 @@ def in_form(result: Any, expected: Any) -> Slip | None:
     given, right = as_array(result), as_array(expected)
     if isinstance(expected, set | frozenset):
         return None
+    if isinstance(result, set):
+        return Slip("set_has_no_order", "Curly brackets make a set, which has no order. Use square ones.")
     if isinstance(result, tuple) and any(same(part, expected) for part in result):
         return Slip("extra_values", "The answer is there, in a tuple with other things. Give it alone.")
     if right.ndim == 0 and isinstance(result, tuple) and [type(part) for part in result] == [int, int]:
@@ -97,8 +101,10 @@ def in_form(result: Any, expected: Any) -> Slip | None:
             "A comma makes two numbers. Write decimals with a point, and thousands with nothing.",
         )
     if is_numeric(right) and not is_numeric(given):
-        if callable(result):
-            return Slip("not_called", "That is a function or method, not its result. Add `()` to call it.")
+        if any(map(callable, given.flat)):
+            return Slip(
+                "not_called", "I got a function or method in place of its result. Add `()` to call it."
+            )
         wanted = f"I expected {shape_in_words(expected)}, but got {shape_in_words(result)}."
         advice = " Leave off the quotes, and any words or units." if isinstance(result, str) else ""
         return Slip("not_numbers", wanted + advice)
