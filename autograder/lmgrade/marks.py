@@ -21,6 +21,8 @@ from lmgrade.fingerprint import fingerprints
 from lmgrade.roster import Student
 from lmgrade.settings import Settings
 
+CAME_UNUSABLE = "is missing, and a file that can't be used came instead."
+
 
 class State(StrEnum):
     NOT_SUBMITTED = "not submitted"
@@ -85,6 +87,10 @@ class Result:
     def total(self) -> float | None:
         """After the penalty. None unless graded, so that nothing turns into a silent zero."""
         return round(self.earned - self.penalty, 6) if self.state is State.GRADED else None
+
+    @property
+    def partly_unusable(self) -> bool:
+        return any(flag.endswith(CAME_UNUSABLE) for flag in self.flags)
 
     @property
     def needs_marking(self) -> bool:

@@ -31,6 +31,7 @@ from lmgrade.assignments import read_master
 from lmgrade.confinement.kernels import CannotConfine, WarmProcess, obstacle
 from lmgrade.course import Course
 from lmgrade.exams import marking as exams
+from lmgrade.marks import CAME_UNUSABLE
 from lmgrade.recording import Record
 from lmgrade.submissions import find_notebooks, support_files
 
@@ -97,7 +98,7 @@ class Pipeline:
         graded: dict[str, tuple[NotebookNode | None, Record]] = {}
         for name, blank in self.blanks.items():
             try:
-                if name not in found and (causes or not found):
+                if not found:
                     raise UnusableNotebook(" ".join(causes) or "There is no notebook in it.")
                 notebook, notes = self.repair(student, name, found.get(name, blank))
                 if name in found:
@@ -109,7 +110,7 @@ class Pipeline:
                         record.flags.append(f"Nothing is attempted in {name}.ipynb. Was it saved?")
                 else:
                     record = self.score(student, name, notebook, [f"{name}.ipynb was not handed in."])
-                    record.flags = record.notes
+                    record.flags = [f"{name}.ipynb {CAME_UNUSABLE}"] if causes else record.notes
                     for detail in record.cells.values():
                         detail.update(points=0, outcome="not_attempted", message="")
                 graded[name] = notebook, record

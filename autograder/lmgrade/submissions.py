@@ -16,8 +16,10 @@ from lmbyhand.marking.reading import parse_notebook
 from lmbyhand.marking.recognising import Recogniser, lines_of
 from lmgrade.collecting.archive import File, on_disk
 from lmgrade.collecting.attempts import MAX_NOTEBOOKS, copy_number, unpacked, worked_cells
-from lmgrade.course import TIMESTAMP, UNUSABLE
+from lmgrade.course import TIMESTAMP, UNUSABLE, Course
 from lmgrade.fingerprint import files_in
+
+PRINTED = re.compile(r"\.(pdf|html|docx)$", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -70,11 +72,26 @@ def find_notebooks(folder: Path, blanks: Mapping[str, NotebookNode], recogniser:
             chosen[name], found.notebooks[name] = file, notebook
     for name, file in passed_over:
         found.flags.setdefault(name, []).append(f"{chosen[name].path} was graded, and not {file.path}.")
-    if not (chosen or found.causes) and (others := [path.name for path in support_files(folder)]):
+    others = [path.name for path in support_files(folder)] if len(chosen) < len(blanks) else []
+    if chosen:
+        found.causes.extend(f"{name} is not a notebook." for name in others if PRINTED.search(name))
+    elif others and not found.causes:
         found.causes.append(f"There is no notebook in it, only {', '.join(others[:5])}.")
     for name in list(found.notebooks)[:1]:
         found.flags.setdefault(name, []).extend(found.causes)
     return found
+
+
+def misplaced(course: Course) -> list[str]:
+    """Notebooks in submitted/ that are in no assignment's folder, and so would never be graded."""
+    folder, known = course.root / "submitted", set(course.assignments())
+    paths = (path for depth in ("", "*/", "*/*/") for path in sorted(folder.glob(f"{depth}*.ipynb")))
+    return [
+        path.relative_to(course.root).as_posix()
+        for path in paths
+        if known.isdisjoint(path.relative_to(folder).parts[1:2])
+        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+    ]
 
 
 def _has_an_exercise(notebook: NotebookNode, master: NotebookNode) -> bool:

@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from grading.classroom import BY_N, NAME, RIGHT, Work, hand_in, new_course, results
+from lmgrade.commands.grade import grade
+from lmgrade.exporting.standing import read_standing
 from lmgrade.grading import grade_assignment
-from lms.classroom import zipped
+from lms.classroom import CHAPTER, FULL, OTHER_CHAPTER, make_course, work, zipped
 
 BLANK, WRONG = Work(**dict.fromkeys(RIGHT)), Work(residual_variance=BY_N)
 # In each, the file that should count earns 7.
@@ -24,8 +26,8 @@ FOLDERS = {
 def test_the_right_file_counts(tmp_path):
     course = new_course(tmp_path)
     for student, files in FOLDERS.items():
-        for name, work in files.items():
-            hand_in(course, student, work, name)
+        for name, content in files.items():
+            hand_in(course, student, content, name)
     grade_assignment(course, NAME)
     marks = results(course)
     assert {id: result.total for id, result in marks.items()} == dict.fromkeys(FOLDERS, 7)
@@ -51,3 +53,25 @@ def test_a_timestamp_is_read_in_its_own_zone(tmp_path, stamp):
     course = new_course(tmp_path, timezone="Europe/London")
     hand_in(course, "ada", Work(), at=stamp)
     assert course.handed_in(NAME, "ada") == datetime(2027, 7, 1, 17, 30, tzinfo=UTC)
+
+
+def test_an_unusable_file_in_place_of_one_chapter_holds_the_mark_back_and_keeps_the_rest(tmp_path):
+    course = make_course(tmp_path, assignments={"week": [CHAPTER, OTHER_CHAPTER]})
+    for student, name in {"pdf": "other.pdf", "empty": "other.ipynb", "half": "data.csv"}.items():
+        hand_in(course, student, work(), "one.ipynb", assignment="week")
+        hand_in(course, student, b"", name, assignment="week")
+    grade_assignment(course, "week")
+    standing = read_standing(course, "week")
+    assert {id: result.total for id, result in standing.final.items()} == {"half": FULL}
+    assert standing.missing == {"pdf": FULL, "empty": FULL}
+
+
+def test_a_notebook_in_the_wrong_folder_is_named(tmp_path, monkeypatch, capsys):
+    course = new_course(tmp_path)
+    hand_in(course, "ada", Work())
+    hand_in(course, "bo", Work(), assignment="home_work")
+    hand_in(course, "cy", Work(), assignment="")
+    monkeypatch.chdir(tmp_path)
+    grade(NAME)
+    listed = [line.strip() for line in capsys.readouterr().out.splitlines() if ".ipynb" in line]
+    assert listed == ["submitted/cy/homework.ipynb", "submitted/bo/home_work/homework.ipynb"]

@@ -28,6 +28,7 @@ from lmgrade.commands.due import due
 from lmgrade.commands.grade import grade
 from lmgrade.commands.points import points
 from lmgrade.course import Course
+from lmgrade.exporting.standing import read_standing
 from lmgrade.grading import grade_assignment
 from lmgrade.marks import State
 from lmgrade.roster import Student
@@ -203,7 +204,9 @@ def test_with_two_chapters_a_missing_one_is_flagged_and_a_broken_one_has_no_mark
     assert found["both"].total == sum(
         mark.item.possible for mark in found["both"].marks if not mark.item.written
     )
-    assert (found["one"].total, found["broken"].total) == (7, None)
+    standing = read_standing(course, "week")
+    assert (standing.final["one"].total, standing.status["broken"]) == (7, "partly unusable")
+    assert "broken" not in standing.final
     assert f"one: {chapter.name} was not handed in." in said
     assert f"broken: {chapter.name} is truncated" in said
 

@@ -18,8 +18,11 @@ def grade(
     from lmbyhand.errors import InputError
     from lmgrade.course import Course
     from lmgrade.grading import grade_assignment
+    from lmgrade.listing import listing
+    from lmgrade.submissions import misplaced
 
     course = Course.find()
+    print(listing("Not in submitted/STUDENT/ASSIGNMENT/, and so not graded", misplaced(course)), end="")
     if assignment:
         names = [course.assignment(assignment)]
     else:

@@ -30,8 +30,8 @@ class CurrentMarks(ExportPlugin):
             sheet = read_marks(course, name, list(map(str, self.student)) or None)
             for result in sheet.results:
                 who = result.student
-                if result.needs_marking or result.state in (State.UNGRADED, State.UNUSABLE):
-                    cause = result.cause or "an answer is still to be marked"
+                if result.cause or result.needs_marking or result.partly_unusable:
+                    cause = result.cause or "a part is unmarked or unusable"
                     self.log.warning("%s: the score of %s is not final: %r", name, who.id, cause)
                 times = [str(tables.stored(time) or "") for time in (sheet.due, result.handed_in)]
                 names = map(as_text, (who.id, who.last_name, who.first_name, who.email))

@@ -71,10 +71,11 @@ def read_standing(course: Course, assignment: str) -> Standing:
             standing.unmarked.append(
                 f"{who}: {', '.join(m.item.id for m in result.marks if m.needs_marking)}"
             )
-        elif entry and absent:
+        elif absent or result.partly_unusable:
             # One of several notebooks came in a form that we can't use, so the total may be too low.
             standing.missing[id], standing.status[id] = result.total, "partly unusable"
-            standing.unusable.append(f"{who}: no {', '.join(absent)}. {' '.join(entry.unusable)}")
+            causes = [f"no {', '.join(absent)}.", *entry.unusable] if entry and absent else result.flags
+            standing.unusable.append(f"{who}: {' '.join(causes)}")
         else:
             standing.final[id] = result
     return standing
