@@ -1,6 +1,8 @@
 """Read a table as people save it: file -> grid of cells -> header and body -> typed columns."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -37,6 +39,19 @@ def read_table(
     return read(Path(path), Options(decimal, _listed(missing), _listed(text), header_row, sheet))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The cycle collector would walk through the rows read so far, again and again, and find nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read(path: Path, options: Options, needed: Callable[[str], bool] = lambda name: True) -> pd.DataFrame:
     """A fault in a column that is not `needed` leaves it as text, and stops nothing."""
     grid = _read_grid(path.expanduser(), options)

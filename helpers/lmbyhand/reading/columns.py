@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import filterfalse
+from itertools import filterfalse, repeat
 
 import numpy as np
 import pandas as pd
@@ -28,9 +28,9 @@ def typed_columns(
     missing = MISSING.union(options.missing)
     numbers, words = {}, {}
     for column in columns:
-        values = [cell for cell in dict.fromkeys(column.cells) if cell not in missing]
+        values = list(filterfalse(missing.__contains__, dict.fromkeys(column.cells)))
         others = dict.fromkeys(filterfalse(NUMBER.fullmatch, values))
-        numbers[column.name] = [cell for cell in values if cell not in others]
+        numbers[column.name] = [cell for cell in values if cell not in others] if others else values
         words[column.name] = list(others)
     numeric = {
         name: evidence(numbers[name])
@@ -89,7 +89,7 @@ def _check_is_text(column: Column, numbers: list[str], words: list[str], options
 
 def _as_numbers(column: Column, numbers: list[str], decimal: str, options: Options) -> pd.Series:
     value = dict(zip(numbers, to_floats(numbers, decimal), strict=True))
-    values = np.array([value.get(cell, np.nan) for cell in column.cells])
+    values = np.fromiter(map(value.get, column.cells, repeat(np.nan)), float, len(column.cells))
     # A code of -99 also stands for -99.0.
     codes = to_floats(list(filter(NUMBER_WITH["."].fullmatch, options.missing)), ".")
     values[np.isin(values, codes)] = np.nan

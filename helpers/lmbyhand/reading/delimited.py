@@ -27,6 +27,7 @@ def read_delimited(source: str, content: bytes) -> Grid:
         raise DataError(f"{source} is neither a text table nor an .xlsx workbook; save it as CSV or .xlsx.")
     # Excel's hint at the separator, and the end-of-file mark of DOS, are no part of the table.
     text = re.sub(r'\A"?sep=."?', "", text).rstrip("\x1a")
+    text = text.replace("\ufeff", "").replace("\u200b", "")  # invisible, and left by joining or pasting
     separator = _separator(text[:SAMPLE_CHARACTERS])
     rows: Rows = {}
     number = 0
@@ -46,7 +47,11 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        yield [cell.strip("\ufeff\u200b").strip() if "\n" not in cell else cell for cell in row]
+        yield (
+            list(map(str.strip, row))
+            if "\n" not in "".join(row)
+            else [cell if "\n" in cell else cell.strip() for cell in row]
+        )
 
 
 def _separator(sample: str) -> str:
