@@ -55,7 +55,9 @@ def failure(cell: NotebookNode) -> NotebookNode | None:
 def in_words(error: NotebookNode, what: str) -> str:
     if error.ename == STOPPED:
         return f"{what} was stopped, because {error.evalue}."
-    return f"{what} failed with {error.ename}: {error.evalue[:300]}".rstrip(": ")
+    # From Python 3.13, an unclosed bracket raises a private kind of SyntaxError.
+    name = error.ename.replace("_IncompleteInputError", "SyntaxError")
+    return f"{what} failed with {name}: {error.evalue[:300]}".rstrip(": ")
 
 
 def _test(cell: NotebookNode, answer: NotebookNode) -> Score:
