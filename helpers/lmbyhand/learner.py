@@ -60,8 +60,7 @@ def solution(id: str) -> None:
         why = f"\n\n{exercise.praise}" if isinstance(exercise, Choice) else ""
         heading = f"One solution to `{id}`"
         text, markdown = indent(source, "    ") + wrap(why), f"```python\n{source}\n```{why}"
-    # The metadata lets a feedback page leave this output out.
-    show(f"{heading}\n\n{text}", markdown=f"**{heading}**\n\n{markdown}", metadata={"lmbyhand_solution": id})
+    show(f"{heading}\n\n{text}", markdown=f"**{heading}**\n\n{markdown}")
 
 
 def ready(*ids: str) -> bool:

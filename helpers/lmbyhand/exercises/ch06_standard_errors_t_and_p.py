@@ -2,18 +2,12 @@
 
 import numpy as np
 from numpy.linalg import inv, pinv
-from scipy.special import beta as beta_function
 from scipy.special import ndtr, stdtr, stdtrit
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written
+from lmbyhand.exercises.distributions import t_density
 from lmbyhand.reference import Fit
-from lmbyhand.reference.arrays import Vector
 from lmbyhand.reference.inference import t_p_values
-
-
-def t_density(t: Vector | float, df: int) -> Vector:
-    """`stats.t.pdf`, without the time that scipy.stats takes to import."""
-    return (1 + np.square(t) / df) ** (-(df + 1) / 2) / (np.sqrt(df) * beta_function(0.5, df / 2))
 
 
 def _last_minus_first_se(fit: Fit) -> float:

@@ -6,13 +6,9 @@ import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, fits_at_levels
-from lmbyhand.exercises.ch06_standard_errors_t_and_p import t_density
+from lmbyhand.exercises.distributions import t_density, t_star
 from lmbyhand.reference.arrays import Matrix, Vector
 from lmbyhand.reference.inference import t_interval, t_p_values
-
-
-def _t_star(df: int, level: float) -> float:
-    return float(t_interval(np.zeros(1), np.ones(1), df, level)[0, 1])
 
 
 def _around(beta: Vector, margin: Vector | float) -> Matrix:
@@ -70,7 +66,7 @@ t_multiplier = Exercise(
     "t_multiplier",
     cases=fits_at_levels,
     arguments=lambda case: (case.fit.df_residual, case.level),
-    expected=lambda case: _t_star(case.fit.df_residual, case.level),
+    expected=lambda case: t_star(case.fit.df_residual, case.level),
     mistakes=[
         Mistake(
             "level_for_quantile",
@@ -79,7 +75,7 @@ t_multiplier = Exercise(
         ),
         Mistake(
             "lower_quantile",
-            lambda df, level: -_t_star(df, level),
+            lambda df, level: -t_star(df, level),
             "That is the negative end. `ppf` takes the area to the left, and most of the curve lies to the left of t*.",
         ),
         Mistake(
@@ -89,12 +85,12 @@ t_multiplier = Exercise(
         ),
         Mistake(
             "level_as_alpha",
-            lambda df, level: _t_star(df, 1 - level),
+            lambda df, level: t_star(df, 1 - level),
             "You halved the level. The tails share what the level leaves over.",
         ),
         Mistake(
             "always_95",
-            lambda df, level: _t_star(df, 0.95),
+            lambda df, level: t_star(df, 0.95),
             "That is right only for a level of 0.95. Work out the area from `level`.",
         ),
         Mistake(
@@ -114,7 +110,7 @@ t_multiplier = Exercise(
         ),
         Mistake(
             "df_minus_1",
-            lambda df, level: _t_star(df - 1, level),
+            lambda df, level: t_star(df - 1, level),
             "You took 1 off df. It is n - k already, so use it as it is.",
         ),
         Mistake(
@@ -341,7 +337,7 @@ confidence_intervals = Exercise(
         ),
         Mistake(
             "multiplier_as_margin",
-            lambda b, se, df, level: _around(b, _t_star(df, level)),
+            lambda b, se, df, level: _around(b, t_star(df, level)),
             "You added and subtracted t* itself. It counts standard errors, so multiply first.",
         ),
         Mistake(
@@ -381,7 +377,7 @@ confidence_intervals = Exercise(
         ),
         Mistake(
             "margin_only",
-            lambda b, se, df, level: _t_star(df, level) * se,
+            lambda b, se, df, level: t_star(df, level) * se,
             "Those are the margins of error. Go that far to each side of the estimates.",
         ),
         Mistake(
@@ -406,7 +402,7 @@ confidence_intervals = Exercise(
         ),
         Mistake(
             "misplaced_brackets",
-            lambda b, se, df, level: _around(b, _t_star(df, level)) * se[:, None],
+            lambda b, se, df, level: _around(b, t_star(df, level)) * se[:, None],
             "You multiplied the estimate by its standard error too. Only t* is multiplied by it.",
         ),
         Mistake(
@@ -574,7 +570,7 @@ two_null_results = Written(
 
 se_from_interval = Value(
     "se_from_interval",
-    expected=lambda: 2.3 / _t_star(10, 0.95),
+    expected=lambda: 2.3 / t_star(10, 0.95),
     atol=0.006,
     mistakes=[
         Mistake(

@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import beta as beta_function
 from scipy.special import fdtr, fdtrc, stdtr
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, small_fits
 from lmbyhand.board import FORMULA
 from lmbyhand.datasets import load
 from lmbyhand.exercises.ch04_coefficients import same_or_both_vast
+from lmbyhand.exercises.distributions import f_density
 from lmbyhand.reference import Fit, lm
 from lmbyhand.reference.arrays import Vector
 
@@ -25,12 +25,6 @@ def _ess(y: Vector, e: Vector) -> float:
 
 def _f(y: Vector, e: Vector, top_df: int, bottom_df: int) -> float:
     return float(np.divide(_ess(y, e), top_df) / (e @ e / bottom_df))
-
-
-def _f_density(f: float, top_df: int, bottom_df: int) -> float:
-    """`stats.f.pdf`, without the time that scipy.stats takes to import."""
-    share, a, b = top_df * f / (top_df * f + bottom_df), top_df / 2, bottom_df / 2
-    return share**a * (1 - share) ** b / (f * beta_function(a, b))
 
 
 @cache
@@ -777,7 +771,7 @@ overall_p = Exercise(
         ),
         Mistake(
             "density",
-            lambda f, n, k: _f_density(f, k - 1, n - k),
+            lambda f, n, k: f_density(f, k - 1, n - k),
             "`pdf` is the height of the curve. A p-value is an area under it.",
         ),
         Mistake(

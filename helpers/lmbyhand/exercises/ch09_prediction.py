@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, fits_at_levels
+from lmbyhand.exercises.distributions import t_star
 from lmbyhand.reference import Fit
 from lmbyhand.reference.arrays import Matrix, Vector
 
@@ -31,7 +32,7 @@ class _Forecast(NamedTuple):
 
     @property
     def se(self) -> Vector:
-        return (self.for_mean[:, 2] - self.y0) / _t_star(self.fit.df_residual, self.level)
+        return (self.for_mean[:, 2] - self.y0) / t_star(self.fit.df_residual, self.level)
 
 
 @cache
@@ -45,10 +46,6 @@ def _forecasts() -> list[_Forecast]:
         for_case = np.asarray(fit.predict(new, interval="prediction", level=level))
         forecasts.append(_Forecast(fit, level, places, for_mean, for_case))
     return forecasts
-
-
-def _t_star(df: float, level: float) -> float:
-    return float(stdtrit(df, (1 + level) / 2))
 
 
 def _around(y0: float, margin: float) -> list[float]:
@@ -278,17 +275,17 @@ interval_for_mean = Exercise(
         Mistake(
             "normal_quantile", lambda y0, se, df, level: _around(y0, ndtri((1 + level) / 2) * se), _NORMAL
         ),
-        Mistake("always_95", lambda y0, se, df, level: _around(y0, _t_star(df, 0.95) * se), _FIXED_LEVEL),
+        Mistake("always_95", lambda y0, se, df, level: _around(y0, t_star(df, 0.95) * se), _FIXED_LEVEL),
         Mistake("always_1_96", lambda y0, se, df, level: _around(y0, 1.96 * se), _FIXED_MULTIPLIER),
-        Mistake("limits_swapped", lambda y0, se, df, level: _around(y0, -_t_star(df, level) * se), _SWAPPED),
+        Mistake("limits_swapped", lambda y0, se, df, level: _around(y0, -t_star(df, level) * se), _SWAPPED),
         Mistake(
             "level_as_alpha",
-            lambda y0, se, df, level: _around(y0, _t_star(df, 1 - level) * se),
+            lambda y0, se, df, level: _around(y0, t_star(df, 1 - level) * se),
             "You treated the level as the part to leave outside. It is the part to keep inside.",
         ),
         Mistake(
             "df_minus_one",
-            lambda y0, se, df, level: _around(y0, _t_star(df - 1, level) * se),
+            lambda y0, se, df, level: _around(y0, t_star(df - 1, level) * se),
             "`df` is already n - k. Use it as it is.",
         ),
         Mistake(
@@ -303,12 +300,12 @@ interval_for_mean = Exercise(
         ),
         Mistake(
             "root_of_se",
-            lambda y0, se, df, level: _around(y0, _t_star(df, level) * np.sqrt(se)),
+            lambda y0, se, df, level: _around(y0, t_star(df, level) * np.sqrt(se)),
             "You took the square root of `se`. It is a standard error already.",
         ),
         Mistake(
             "margin_only",
-            lambda y0, se, df, level: _t_star(df, level) * se,
+            lambda y0, se, df, level: t_star(df, level) * se,
             "That is the margin. Go that far below `y0` and above it, and return both limits.",
         ),
     ],
@@ -326,42 +323,42 @@ interval_for_case = Exercise(
     mistakes=[
         Mistake(
             "interval_for_the_mean",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * se),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * se),
             "That is the interval for the mean. One new case also has an error of its own.",
         ),
         Mistake(
             "line_taken_as_known",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * sigma),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * sigma),
             "You allowed for the new case's own error, but not for the uncertainty of the line.",
         ),
         Mistake(
             "adds_standard_errors",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * (sigma + se)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * (sigma + se)),
             "You added the two standard errors. For independent parts it is the variances that add.",
         ),
         Mistake(
             "no_square_root",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * (sigma**2 + se**2)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * (sigma**2 + se**2)),
             "You multiplied the quantile by a variance. Bring it back to the units of y first.",
         ),
         Mistake(
             "neither_squared",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * np.sqrt(sigma + se)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * np.sqrt(sigma + se)),
             "`sigma` and `se` are in the units of y. Square each before you add them.",
         ),
         Mistake(
             "sigma_not_squared",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * np.sqrt(sigma + se**2)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * np.sqrt(sigma + se**2)),
             "`sigma` is the residual standard error, not the variance. Square it too.",
         ),
         Mistake(
             "se_not_squared",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * np.sqrt(sigma**2 + se)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * np.sqrt(sigma**2 + se)),
             "`se` is a standard error, not a variance. Square it too.",
         ),
         Mistake(
             "sigma_twice",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, level) * sigma * np.sqrt(1 + se**2)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, level) * sigma * np.sqrt(1 + se**2)),
             "You multiplied `se` by sigma, but it has sigma in it already.",
         ),
         Mistake(
@@ -376,7 +373,7 @@ interval_for_case = Exercise(
         ),
         Mistake(
             "always_95",
-            lambda y0, se, sigma, df, level: _around(y0, _t_star(df, 0.95) * np.hypot(sigma, se)),
+            lambda y0, se, sigma, df, level: _around(y0, t_star(df, 0.95) * np.hypot(sigma, se)),
             _FIXED_LEVEL,
         ),
         Mistake(
@@ -386,7 +383,7 @@ interval_for_case = Exercise(
         ),
         Mistake(
             "limits_swapped",
-            lambda y0, se, sigma, df, level: _around(y0, -_t_star(df, level) * np.hypot(sigma, se)),
+            lambda y0, se, sigma, df, level: _around(y0, -t_star(df, level) * np.hypot(sigma, se)),
             _SWAPPED,
         ),
     ],

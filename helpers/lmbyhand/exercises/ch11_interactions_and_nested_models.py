@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import beta as beta_function
 from scipy.special import chdtrc, fdtr, fdtrc, stdtr
 
 from lmbyhand.authoring import Choice, Exercise, Mistake, Value, Written, nested_fits, small_fits
 from lmbyhand.datasets import load
+from lmbyhand.exercises.distributions import f_density
 from lmbyhand.reference import Fit, anova, lm
 
 _COURSE_TERMS = ("gender", "age", "race", "smoke", "chol")
@@ -70,15 +70,6 @@ def _fall(term: str) -> float:
 
 def _chol_t(fit: Fit) -> float:
     return float(fit.table["t value"]["chol"])
-
-
-def _f_density(f: float, m: int, df: int) -> float:
-    return (
-        (m / df) ** (m / 2)
-        * f ** (m / 2 - 1)
-        * (1 + m * f / df) ** (-(m + df) / 2)
-        / beta_function(m / 2, df / 2)
-    )
 
 
 paper_womens_line = Value(
@@ -506,7 +497,7 @@ nested_p = Exercise(
             "The two degrees of freedom are swapped. Those of the top of the fraction come first.",
         ),
         Mistake(
-            "density", _f_density, "That is the height of the curve at F, from `pdf`. A p-value is an area."
+            "density", f_density, "That is the height of the curve at F, from `pdf`. A p-value is an area."
         ),
         Mistake(
             "df_of_small_model",
